@@ -1,0 +1,14 @@
+# The embedded example, which runs when no other config names tasks. It needs no network.
+# Its ontologies are invented for the purpose, so its scores say nothing about accuracy.
+ontologies:
+  mouse: resources/example/mouse.obo
+  human: resources/example/human.owl
+  vertebrate: resources/example/vertebrate.ttl
+
+tasks:
+  example:
+    source: mouse
+    target: human
+    background: [vertebrate]
+
+methods: [ensemble, exact]

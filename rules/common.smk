@@ -1,0 +1,79 @@
+"""The checked config, and the names that all rule files share."""
+
+import os
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(workflow.basedir, "scripts")))
+
+from suture.errors import SutureError
+from suture.workflow import config as configuration
+from suture.workflow.code import code_digest
+from suture.workflow.methods import Policy
+
+
+def checked(function, *args):
+    """Call into the package, showing a user's mistake without a traceback."""
+    try:
+        return function(*args)
+    except SutureError as error:
+        print(f"suture: error: {error}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+# Snakemake would merge a user's tasks into the example's, so the example is only a fallback.
+IS_EXAMPLE = not any(key in config for key in configuration.STRUCTURE)
+if IS_EXAMPLE:
+
+    configfile: Path(workflow.basedir, "config/config.yaml")
+
+
+CONFIG = checked(configuration.load, config)
+TASKS = checked(configuration.chosen_tasks, CONFIG)
+RUNS = [(name, method) for name, task in TASKS.items() for method in task["settings"]["methods"]]
+
+# Filled by the rule files: each method's Policy as a function of a task's settings,
+# and what `all` builds.
+POLICIES = {}
+FINAL_TARGETS = []
+
+ONTOLOGY = "work/ontologies/{ontology}"
+CANDIDATES = "work/tasks/{task}/{method}/candidates.parquet"
+JUDGED = "work/tasks/{task}/{method}/judged.parquet"
+
+
+wildcard_constraints:
+    ontology="[^/]+",
+    task="[^/]+",
+    method="[^/]+",
+
+
+def task_of(wildcards):
+    return CONFIG["tasks"][wildcards.task]
+
+
+def setting(key):
+    """A params function that gives a rule one of its task's settings."""
+    return lambda wildcards: task_of(wildcards)["settings"][key]
+
+
+def source_of(wildcards):
+    return ONTOLOGY.format(ontology=task_of(wildcards)["source"])
+
+
+def target_of(wildcards):
+    return ONTOLOGY.format(ontology=task_of(wildcards)["target"])
+
+
+def background_of(wildcards):
+    return [ONTOLOGY.format(ontology=name) for name in task_of(wildcards)["background"]]
+
+
+def task_file(key):
+    """An input function for a file that a task may name, such as its reference."""
+    return lambda wildcards: [located(spec)] if (spec := task_of(wildcards).get(key)) else []
+
+
+def check_methods():
+    for task, method in RUNS:
+        checked(configuration.require_known, method, POLICIES, f"methods of {task}", "method")

@@ -1,0 +1,1 @@
+"""Mapping files, curators' decisions and changes between alignments."""

@@ -1,0 +1,1 @@
+"""Knowledge from outside the two ontologies: backgrounds, UMLS and lexicons."""

@@ -1,0 +1,1 @@
+"""From names to candidates, evidence, scores, selection and repair."""

@@ -1,0 +1,1 @@
+"""The trainable models, in torch."""

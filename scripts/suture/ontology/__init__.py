@@ -1,0 +1,1 @@
+"""The ontology tables, their readers and enrichment."""

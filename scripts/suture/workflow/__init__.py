@@ -1,0 +1,1 @@
+"""What the rules need before any job starts: config, sources and code digests."""
