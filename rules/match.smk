@@ -1,0 +1,30 @@
+"""The `exact` and `ensemble` methods: from parsed ontologies to scored candidates."""
+
+POLICIES["exact"] = lambda settings: Policy(threshold=0.0, one_to_one=True, repair=False)
+POLICIES["ensemble"] = lambda settings: Policy(
+    threshold=settings["ensemble"]["threshold"],
+    one_to_one=settings["one_to_one"],
+    repair=settings["repair"],
+)
+
+
+rule match_exact:
+    input:
+        source=source_of,
+        target=target_of,
+    output:
+        candidates=CANDIDATES,
+    log:
+        "logs/match/{task}/{method}.log",
+    wildcard_constraints:
+        method="exact|ensemble",
+    params:
+        code=code_digest("match_exact.py"),
+    threads: 1
+    resources:
+        mem_mb=memory(500, 60),
+        runtime=minutes(5, 0.1),
+    conda:
+        "../envs/tables.yaml"
+    script:
+        "../scripts/match_exact.py"

@@ -1,0 +1,41 @@
+"""The `exact` method: classes that share a name, once names are normalised."""
+
+import numpy as np
+import pandas as pd
+
+from suture.arrays import first_of_each, join, pair_keys
+from suture.matching.lexicon import EXACT, LABEL, Lexicon, build_lexicon
+from suture.ontology.model import Ontology
+
+# A name that more classes share than this tells none of them apart.
+MOST_NAMESAKES = 20
+
+
+def equal_names(lexicon: Lexicon, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The pairs of a `left` and a `right` name with the same words or the same letters."""
+    pairs = []
+    for key in (lexicon.bag, lexicon.spelling):
+        first, second = join(key[left], key[right], MOST_NAMESAKES)
+        pairs.append(np.column_stack([left[first], right[second]]))
+    both = np.concatenate(pairs)
+    return both[first_of_each(pair_keys(*both.T))]
+
+
+def exact_candidates(source: Ontology, target: Ontology) -> pd.DataFrame:
+    lexicon = build_lexicon(source, target, [])
+    firm = (lexicon.strength >= EXACT) & ~lexicon.acronym
+    left, right = (names[firm[names]] for names in map(lexicon.names_on, (0, 1)))
+    pairs = equal_names(lexicon, left, right)
+    labels = (lexicon.strength[pairs] == LABEL).sum(axis=1)
+    texts = [lexicon.text.take(names).to_pandas() for names in pairs.T]
+    candidates = pd.DataFrame(
+        {
+            "source": lexicon.cls[pairs[:, 0]],
+            "target": lexicon.cls[pairs[:, 1]] - len(source),
+            "confidence": np.array([0.8, 0.9, 1.0])[labels],
+            "justification": "semapv:LexicalMatching",
+            "evidence": "'" + texts[0] + "' equals '" + texts[1] + "'",
+        }
+    )
+    best_first = candidates.sort_values("confidence", ascending=False, kind="stable")
+    return best_first.drop_duplicates(["source", "target"])

@@ -1,0 +1,164 @@
+"""All names of one task as arrays of word numbers.
+
+Classes are numbered through: the source's, then the target's, then each background's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from suture.arrays import first_of_each, pair_keys, spans
+from suture.matching.words import token_words
+from suture.ontology.model import Ontology
+
+LABEL, EXACT, RELATED, LOOSE = 3, 2, 1, 0
+STRENGTHS = {
+    "label": LABEL,
+    "exact": EXACT,
+    "local": EXACT,
+    "related": RELATED,
+    "broad": LOOSE,
+    "narrow": LOOSE,
+}
+
+ACRONYM = r"^[^a-z ]{1,7}$|^[^ ]{1,3}$|^[^a-z ]{2,6}s$"
+
+
+@dataclass
+class Lexicon:
+    words: list[str]
+    # The first class number of each ontology, and the number of all classes at the end.
+    class_starts: np.ndarray
+    # For each name, sorted by class and then by falling strength:
+    cls: np.ndarray
+    strength: np.ndarray
+    text: pa.Array
+    acronym: np.ndarray
+    # Equal for names with the same words in any order.
+    bag: np.ndarray
+    # Equal for names with the same letters in the same order, however split into words.
+    spelling: np.ndarray
+    # Names x words: how often a name holds a word.
+    counts: csr_array
+    # Random numbers whose sum over a name's words is its `bag`.
+    word_hashes: np.ndarray
+
+    @property
+    def classes(self) -> int:
+        return int(self.class_starts[-1])
+
+    @cached_property
+    def name_starts(self) -> np.ndarray:
+        """Where each class's names begin, and the number of all names at the end."""
+        return np.searchsorted(self.cls, np.arange(self.classes + 1))
+
+    @cached_property
+    def side(self) -> np.ndarray:
+        """For each name: 0 in the source, 1 in the target, 2 and up in a background."""
+        return np.searchsorted(self.class_starts, self.cls, side="right") - 1
+
+    def names_on(self, side: int) -> np.ndarray:
+        return np.arange(*self.name_starts[self.class_starts[side : side + 2]])
+
+    @cached_property
+    def rarity(self) -> np.ndarray:
+        """Each word's inverse frequency among the inputs' classes, from near 0 to 1."""
+        names, words = self.counts[: self.name_starts[self.class_starts[2]]].nonzero()
+        uses = words[first_of_each(pair_keys(self.cls[names], words))]
+        # In a small ontology even a telling word is a large share, so assume a fair size.
+        size = max(self.class_starts[2], 2000)
+        frequency = np.bincount(uses, minlength=len(self.words)) + 2
+        return (np.log1p(size / frequency) / np.log1p(size / 2)).astype(np.float32)
+
+
+def build_lexicon(source: Ontology, target: Ontology, background: Sequence[Ontology]) -> Lexicon:
+    ontologies = [source, target, *background]
+    class_starts = np.cumsum([0, *map(len, ontologies)])
+    names = pd.concat(
+        _usable_names(ontology, start, is_input=number < 2)
+        for number, (ontology, start) in enumerate(zip(ontologies, class_starts, strict=False))
+    ).sort_values(["cls", "strength", "text"], ascending=[True, False, True])
+    text = pa.chunked_array(pa.array(names["text"], pa.large_string())).combine_chunks()
+    cls = names["cls"].to_numpy()
+    words, owner, word_ids = _split(text)
+
+    starts = np.searchsorted(owner, np.arange(len(cls) + 1))
+    spelling = _spellings(words, starts, word_ids)
+    counts = csr_array(
+        (np.ones(len(owner), np.float32), (owner, word_ids)), shape=(len(cls), len(words))
+    )
+    hashes = pd.util.hash_array(np.array(words, object))
+    bag = np.diff(np.append(np.uint64(0), np.cumsum(hashes[word_ids]))[starts])
+
+    keep = (np.diff(starts) > 0) & first_of_each(bag + cls.astype(np.uint64))
+    keep &= _shares_vocabulary(counts, cls, class_starts)
+    return Lexicon(
+        words=words,
+        class_starts=class_starts,
+        cls=cls[keep],
+        strength=names["strength"].to_numpy()[keep],
+        text=text.filter(keep),
+        acronym=_acronyms(text, names["strength"].to_numpy())[keep],
+        bag=bag[keep],
+        spelling=spelling[keep],
+        counts=counts[keep],
+        word_hashes=hashes,
+    )
+
+
+def _usable_names(ontology: Ontology, start: int, is_input: bool) -> pd.DataFrame:
+    usable = ontology.classes["matchable"] if is_input else ~ontology.classes["retired"]
+    names = ontology.names[usable.to_numpy(bool)[ontology.names["cls"].to_numpy(int)]]
+    codes, kinds = pd.factorize(names["kind"])
+    strengths = STRENGTHS
+    if set(kinds) <= {"label", "local", "related"}:
+        # A scope that every synonym has says nothing about any of them.
+        strengths = STRENGTHS | {"related": EXACT}
+    return pd.DataFrame(
+        {
+            "cls": names["cls"].to_numpy(np.int64) + start,
+            "text": names["text"],
+            "strength": np.array([strengths[kind] for kind in kinds], np.int8)[codes],
+        }
+    )
+
+
+def _split(text: pa.Array) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The sorted vocabulary, and every word of every name as (name, word number)."""
+    tokens = pc.utf8_split_whitespace(pc.replace_substring(text, "_", " "))
+    encoded = tokens.flatten().dictionary_encode()
+    parts = [token_words(token) for token in encoded.dictionary.to_pylist()]
+    words = sorted({word for part in parts for word in part})
+    number = {word: row for row, word in enumerate(words)}
+    part_words = np.array([number[word] for part in parts for word in part], np.int32)
+    sizes = np.array([len(part) for part in parts], np.int64)
+    used = encoded.indices.to_numpy()
+    token, position = spans((np.cumsum(sizes) - sizes)[used], sizes[used])
+    return words, pc.list_parent_indices(tokens).to_numpy()[token], part_words[position]
+
+
+def _spellings(words: list[str], starts: np.ndarray, word_ids: np.ndarray) -> np.ndarray:
+    # Numbers keep their ends, or "1 2" would spell "12".
+    letters = pa.array([f"<{word}>" if word.isdigit() else word for word in words], pa.string())
+    joined = pc.binary_join(pa.ListArray.from_arrays(starts, letters.take(word_ids)), "")
+    return np.asarray(joined.dictionary_encode().indices.to_numpy())
+
+
+def _acronyms(text: pa.Array, strength: np.ndarray) -> np.ndarray:
+    """Which names are short forms. A label is none, even in a list typed in capitals."""
+    short = pc.match_substring_regex(text, ACRONYM).to_numpy(zero_copy_only=False)
+    return np.asarray(short & (strength < LABEL))
+
+
+def _shares_vocabulary(counts: csr_array, cls: np.ndarray, class_starts: np.ndarray) -> np.ndarray:
+    """Which names belong to a class that can be named in the inputs' words alone."""
+    foreign = counts[cls < class_starts[2]].sum(axis=0) == 0
+    familiar = np.zeros(class_starts[-1], bool)
+    familiar[cls[counts @ foreign.astype(np.float32) == 0]] = True
+    return familiar[cls]
