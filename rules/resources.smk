@@ -1,16 +1,48 @@
-"""How many cores, how much memory and how much time a job may ask for."""
+"""How many cores, how much memory and how much time a job may ask for, and the folder's lock."""
+
+from suture.job import NOTICE_PREFIX
+from suture.workflow.lock import lock_folder
+from suture.workflow.machine import has_gpu, usable_cores
+from suture.workflow.user_config import read_config
+
+# Snakemake has read these without a word about a repeated key.
+if workflow.is_main_process:
+    for path in workflow.overwrite_configfiles:
+        checked(read_config, path)
+
+ON_ONE_MACHINE = workflow.is_main_process and workflow.resource_settings.nodes is None
 
 # `--cores 8` on a smaller machine would start more work than it has cores for.
-if workflow.local_exec and workflow.resource_settings.nodes is None:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workflow.global_resources["_cores"] = min(workflow.resource_settings.cores or usable, usable)
+if ON_ONE_MACHINE:
+    workflow.global_resources["_cores"] = min(workflow.resource_settings.cores or 1, usable_cores())
+
+# With no GPU, `--resources gpu=2` would still let only two training jobs run at once.
+LACKS_GPU = ON_ONE_MACHINE and "gpu" in list(workflow.global_resources) and not has_gpu()
+if LACKS_GPU:
+    workflow.global_resources["gpu"] = workflow.cores
+
+
+onstart:
+    checked(lock_folder)
+    if LACKS_GPU:
+        print(f"{NOTICE_PREFIX}there is no GPU here, so all runs on the CPU", file=sys.stderr)
 
 
 def memory(base_mb, per_input_mb):
     """Megabytes for a job: a base plus a multiple of its input's size, more on each retry."""
-    return lambda wildcards, input, attempt: int((base_mb + per_input_mb * input.size_mb) * attempt)
+    return _allowance(base_mb, per_input_mb)
 
 
 def minutes(base, per_input_mb):
     """Minutes for a job: a base plus an allowance for its input's size, more on each retry."""
-    return lambda wildcards, input, attempt: int((base + per_input_mb * input.size_mb) * attempt)
+    return _allowance(base, per_input_mb)
+
+
+def _allowance(base, per_input_mb):
+    return lambda wildcards, input, attempt: int((base + per_input_mb * _megabytes(input)) * attempt)
+
+
+def _megabytes(input):
+    """Snakemake's size of the input, plus what is inside its folders, such as an ontology's."""
+    inside = (file for path in input if os.path.isdir(path) for file in Path(path).rglob("*"))
+    return input.size_mb + sum(file.stat().st_size for file in inside) / 2**20

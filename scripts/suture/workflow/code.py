@@ -5,7 +5,10 @@ import re
 from functools import cache
 from pathlib import Path
 
-SCRIPTS_DIR = Path(__file__).resolve().parents[2]
+from suture.workflow.config import WORKFLOW_DIR
+
+SCRIPTS_DIR = WORKFLOW_DIR / "scripts"
+IMPORT_ROOT = Path(__file__).resolve().parents[2]
 
 IMPORT = re.compile(r"^\s*from (suture[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 FILE_NAME = re.compile(r"""["']([\w-]+\.(?:json|txt|tsv|html|css|js|yaml|j2))["']""")
@@ -31,7 +34,7 @@ def _scan(path: Path) -> tuple[bytes, list[Path]]:
     if path.suffix in {".py", ".html", ".j2"}:
         text = content.decode()
         for module, names in IMPORT.findall(text):
-            stem = SCRIPTS_DIR.joinpath(*module.split("."))
+            stem = IMPORT_ROOT.joinpath(*module.split("."))
             used += [stem.with_suffix(".py"), stem / "__init__.py"]
             used += [stem / f"{name}.py" for name in re.findall(r"\w+", names)]
         used += [path.with_name(name) for name in FILE_NAME.findall(text)]

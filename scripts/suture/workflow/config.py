@@ -15,8 +15,9 @@ from suture.errors import SutureError
 
 Config = dict[str, Any]
 
-# The package lies in the workflow's scripts/ folder, in a checkout and in a wheel alike.
-WORKFLOW_DIR = Path(__file__).resolve().parents[3]
+# A wheel has the workflow inside the package; a checkout has the package in its scripts/.
+_BUNDLED = Path(__file__).resolve().parents[1] / "bundled"
+WORKFLOW_DIR = _BUNDLED if _BUNDLED.is_dir() else _BUNDLED.parents[2]
 
 # Every other top-level key is a setting, which a task may override.
 STRUCTURE = ("ontologies", "tasks")

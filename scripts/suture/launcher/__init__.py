@@ -1,0 +1,1 @@
+"""What the `suture` command does around the workflow. Only this part knows of Snakemake."""

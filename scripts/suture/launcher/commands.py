@@ -1,0 +1,100 @@
+"""The subcommands of `suture`."""
+
+import os
+import shlex
+import shutil
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from suture.errors import SutureError
+from suture.launcher import engine
+from suture.launcher.configs import TASK, dump, match_config, starter_config
+from suture.launcher.folder import MatchFolder
+from suture.workflow.config import WORKFLOW_DIR, Config, load
+from suture.workflow.lock import lock_folder
+from suture.workflow.user_config import read_config
+
+OWN_CONFIG = "config.yaml"
+MATCH_CONFIG = "match.yaml"
+MATCH_HEADER = "# Written by `suture match`. `suture run` and `suture update` use it again.\n"
+
+
+def match(args: Namespace) -> None:
+    given = [args.source, args.target, *args.background, args.reference, args.decisions]
+    _make_folder(args.folder)
+    lock_folder(args.folder)
+    folder = MatchFolder(args.folder, inputs=[name for name in given if name])
+    # First of all, so that whatever goes wrong from here on leaves no result that looks current.
+    folder.withdraw_results()
+    config = match_config(args, read_config(args.configfile) if args.configfile else {})
+    method = _first_method(config)
+    folder.write(MATCH_CONFIG, MATCH_HEADER + dump(config))
+    _launch(args, config)
+    _list(folder.publish_results(TASK, method))
+
+
+def run(args: Namespace) -> None:
+    found = [name for name in (MATCH_CONFIG, OWN_CONFIG) if (args.folder / name).is_file()]
+    if not found:
+        raise SutureError(
+            f"{args.folder} holds no {OWN_CONFIG} or {MATCH_CONFIG}. "
+            "Name a folder that `suture init` or `suture match` has made."
+        )
+    lock_folder(args.folder)
+    folder = MatchFolder(args.folder) if found[0] == MATCH_CONFIG else None
+    if folder:
+        folder.withdraw_results()
+    config = read_config(args.folder / found[0])
+    if not config.get("tasks"):
+        raise SutureError(f"{args.folder / found[0]} names nothing to align. Add `tasks` to it.")
+    load(config)
+    _launch(args, config)
+    if folder:
+        _list(folder.publish_results(TASK, _first_method(config)))
+    else:
+        _list(sorted(path for path in (args.folder / "results").glob("[!.]*")))
+
+
+update = run
+
+
+def init(args: Namespace) -> None:
+    path, example = args.folder / OWN_CONFIG, args.folder / "example"
+    for taken in (path, example, args.folder / MATCH_CONFIG):
+        if taken.exists():
+            raise SutureError(f"{taken} exists already. Move it away, or name another folder.")
+    _make_folder(args.folder)
+    shutil.copytree(WORKFLOW_DIR / "resources" / "example", example)
+    path.write_text(starter_config(), encoding="utf-8")
+    print(f"Wrote {path}. Edit it, or try it as it is: suture run {shlex.quote(str(args.folder))}")
+
+
+def _make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SutureError(
+            f"cannot make the folder {path}: {error.strerror}. Name another."
+        ) from None
+
+
+def _first_method(config: Config) -> str:
+    tasks = load(config)["tasks"]
+    if TASK not in tasks:
+        raise SutureError(f"{MATCH_CONFIG} has lost its task '{TASK}'. Run `suture match` again.")
+    return str(tasks[TASK]["settings"]["methods"][0])
+
+
+def _launch(args: Namespace, config: Config) -> None:
+    options = [*args.options, *engine.machine_options(args.cores, args.profile)]
+    if not engine.run_workflow(args.folder, config, options):
+        again = shlex.join(["suture", *map(os.fsdecode, sys.argv[1:])])
+        raise SutureError(
+            f"the run did not finish; its logs are in {args.folder / 'logs'}. "
+            f"Finished steps are kept. To go on, run: {again}"
+        )
+
+
+def _list(paths: list[Path]) -> None:
+    print(*paths, sep="\n")

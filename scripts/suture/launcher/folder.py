@@ -1,0 +1,86 @@
+"""The files that `suture match` puts directly in its folder, where a user's own may lie too."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from suture.errors import SutureError
+from suture.files import atomic, write_text
+
+# Every run gives these, so a user's file of such a name is refused before any work is done.
+MAIN_RESULTS = ("mappings.sssom.tsv", "alignment.rdf", "report.html")
+STALE = ".stale"
+
+
+class MatchFolder:
+    """Replaces a file only if it still holds what suture wrote."""
+
+    def __init__(self, path: Path, inputs: Iterable[str] = ()) -> None:
+        self.path = path
+        self.inputs = {Path(name).resolve() for name in inputs}
+        self.record_path = path / ".snakemake" / "suture-files.json"
+        known = self.record_path.is_file()
+        self.digests: dict[str, list[str]] = (
+            json.loads(self.record_path.read_bytes()) if known else {}
+        )
+        self.results = path / "results"
+        if not known and (self.results / "report.html").exists():
+            raise SutureError(
+                f"{self.results} holds results that `suture match` did not write and would "
+                "replace. Choose another --out."
+            )
+
+    def withdraw_results(self) -> None:
+        """Mark the last run's results as stale, until a run succeeds."""
+        names = dict.fromkeys([*MAIN_RESULTS, *self.digests])
+        present = [n for n in names if not n.endswith(".yaml") and (self.path / n).exists()]
+        for name in present:
+            self._require_ours(name)
+        for name in present:
+            (self.path / name).replace(self.path / (name + STALE))
+
+    def publish_results(self, task: str, method: str) -> list[Path]:
+        """Copy the results up from the workflow's folders."""
+        found = [*self.results.glob("[!.]*"), *(self.results / task / method).glob("[!.]*")]
+        origins = {path.name: path for path in sorted(found) if path.is_file()}
+        for name, origin in origins.items():
+            if name in MAIN_RESULTS or self._is_free(name):
+                self._put(name, origin.read_bytes())
+                origins[name] = self.path / name
+        for name in self.digests:
+            (self.path / (name + STALE)).unlink(missing_ok=True)
+        return list(origins.values())
+
+    def write(self, name: str, text: str) -> None:
+        self._put(name, text.encode())
+
+    def _put(self, name: str, content: bytes) -> None:
+        self._require_ours(name)
+        # Recorded first, and beside the one before, so that a kill leaves no file unaccounted for.
+        digest = hashlib.sha256(content).hexdigest()
+        if digest not in self.digests.get(name, []):
+            self.digests[name] = [*self.digests.get(name, []), digest]
+            write_text(self.record_path, json.dumps(self.digests))
+        with atomic(self.path / name) as scratch:
+            scratch.write_bytes(content)
+
+    def _is_free(self, name: str) -> bool:
+        path = self.path / name
+        return not path.exists() or (
+            path.is_file()
+            and path.resolve() not in self.inputs
+            and hashlib.sha256(path.read_bytes()).hexdigest() in self.digests.get(name, [])
+        )
+
+    def _require_ours(self, name: str) -> None:
+        if not self._is_free(name):
+            path = self.path / name
+            why = (
+                "is an input"
+                if path.resolve() in self.inputs
+                else "was edited or put there by someone else"
+            )
+            raise SutureError(
+                f"{path} {why}, and this run would replace it. Rename it, or choose another --out."
+            )
