@@ -1,6 +1,50 @@
 """Turns the files that the config names into local paths."""
 
+import re
+from dataclasses import asdict
+
+from snakemake.io import sourcecache_entry
+
+from suture.retrieval.locator import Locator
+from suture.retrieval.store import DOWNLOADS, held_files
+
+LOCATOR = Locator(CONFIG, Path(workflow.basedir) if IS_EXAMPLE else None)
+
 
 def located(spec):
-    """The path that a rule takes as input for a `file` of the config."""
-    return str(Path(workflow.basedir, spec["from"])) if IS_EXAMPLE else spec["from"]
+    """The path that a rule takes as input for a `file` of the config.
+
+    Call it from an input function, so that only the files of the jobs at hand have to exist.
+    The rule then reruns when the file's content changes, and only then.
+    """
+    found = checked(LOCATOR.locate, spec)
+    path = str(found.path)
+    if not (found.in_place and found.sha256):
+        return path
+    # Snakemake records this text in place of the path, and reruns a job when that record differs.
+    tracked = sourcecache_entry(path, f"{path} sha256:{found.sha256[:16]}")
+    return ancient(tracked) if LOCATOR.digests.misdated(found.path) else tracked
+
+
+rule retrieve:
+    """Download or unpack one release of one file."""
+    localrule: True
+    output:
+        f"{DOWNLOADS}/{{download}}",
+    log:
+        "logs/retrieve/{download}.log",
+    wildcard_constraints:
+        # A release that we hold is no rule's output, so that not even --forceall deletes it.
+        download=f"(?!(?:{'|'.join(map(re.escape, held_files()))})$).+",
+    params:
+        # Snakemake records no parameter that takes `output`, so a URL's secrets stay off the disk.
+        source=lambda wildcards, output: asdict(LOCATOR.to_retrieve[wildcards.download]),
+        mirror=CONFIG["mirror"],
+    threads: 1
+    resources:
+        mem_mb=300,
+        runtime=120,
+    conda:
+        "../envs/retrieve.yaml"
+    script:
+        "../scripts/retrieve.py"

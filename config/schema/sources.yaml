@@ -5,7 +5,7 @@ $defs:
     additionalProperties: false
     required: [from]
     properties:
-      from: {description: "A path, a URL or an OBO Foundry id.", type: string, minLength: 1}
+      from: {description: "A path, a URL, or an OBO Foundry id such as uberon or obo:uberon.obo.", type: string, minLength: 1}
       member: {description: The file to take from an archive., type: string}
       sha256:
         description: The checksum of the decompressed content or archive member.
@@ -17,3 +17,8 @@ properties:
     description: A folder to search for a file with the right checksum before using the network.
     type: [string, "null"]
     default: null
+  obo_url:
+    description: Where OBO Foundry ids are downloaded from.
+    type: string
+    pattern: "^https?://"
+    default: https://purl.obolibrary.org/obo/

@@ -1,0 +1,1 @@
+"""Finding, downloading and keeping the files that a config names."""
