@@ -1,0 +1,99 @@
+"""The statements of a file that matter for matching. Every syntax is read into this one form."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from suture.ontology.vocabulary import CLASS, OWL, Role, expanded, local_name, role_of
+
+BLANK = "_:"
+
+
+class Facts:
+    """RDF statements, filed by the role of their property. Those with no role are not kept."""
+
+    def __init__(self, base: str, synonyms: Iterable[str] = (), scope: str = "") -> None:
+        # What relative IRIs and bare ids are resolved against.
+        self.base = base
+        self.synonyms = list(synonyms)
+        # Starts the blank nodes of this file, so that those of an import stay apart.
+        self.blank = f"{BLANK}{scope}:"
+        self.links: defaultdict[Role, list[tuple[str, str]]] = defaultdict(list)
+        # (subject, text, language tag or "")
+        self.texts: defaultdict[Role, list[tuple[str, str, str]]] = defaultdict(list)
+        self.lists: dict[str, list[str]] = {}
+        self.prefixes: dict[str, str] = {}
+        self.skipped: Counter[str] = Counter()
+        # How many texts each property without a role holds: the places to look for more synonyms.
+        self.unread: Counter[str] = Counter()
+        self.synonyms_found: set[str] = set()
+        # What the file imports and also includes, as obographs JSON does.
+        self.included: list[Facts] = []
+        self._roles: dict[str, Role | None] = {}
+        self._restrictions: dict[tuple[str, str], str] = {}
+
+    def role(self, iri: str) -> Role | None:
+        if iri not in self._roles:
+            role = role_of(iri)
+            for given in self.synonyms:
+                if given == local_name(iri) or iri == expanded(given, self.prefixes, ""):
+                    self.synonyms_found.add(given)
+                    role = role if role in (Role.PREFERRED, Role.LABEL) else Role.EXACT
+            self._roles[iri] = role
+        return self._roles[iri]
+
+    def annotate(self, subject: str, iri: str, text: str, language: str = "") -> None:
+        if role := self.role(iri):
+            self.texts[role].append((subject, text, language))
+        else:
+            self.unread[iri] += 1
+
+    def link(self, subject: str, role: Role, node: str) -> None:
+        self.links[role].append((subject, node))
+
+    def declare(self, subject: str, kind: str = CLASS) -> None:
+        self.links[Role.TYPE].append((subject, kind))
+
+    def some(self, relation: str, filler: str) -> str:
+        """The node for `relation some filler`."""
+        node = self._restrictions.get((relation, filler))
+        if node is None:
+            node = self._restrictions[relation, filler] = f"{self.blank}#{len(self._restrictions)}"
+            self.link(node, Role.ON_PROPERTY, relation)
+            self.link(node, Role.SOME, filler)
+        return node
+
+    def list_of(self, members: Iterable[str]) -> str:
+        items = list(members)
+        node = f"{self.blank}({len(self.lists)})"
+        self.lists[node] = items
+        return node
+
+    def combination(self, role: Role, members: Iterable[str]) -> str:
+        """The node for the intersection, union or enumeration of `members`."""
+        operands = self.list_of(members)
+        self.link(operands + "!", role, operands)
+        return operands + "!"
+
+    def typed(self, *kinds: str) -> list[str]:
+        return [subject for subject, kind in self.links[Role.TYPE] if kind in kinds]
+
+    def values(self, role: Role) -> list[tuple[str, str]]:
+        """(subject, value) for a role whose value may be written as a text or as an IRI."""
+        return [(s, text.strip()) for s, text, _ in self.texts[role]] + self.links[role]
+
+    def ontology_iri(self) -> str:
+        """The file's own IRI: the first that it declares and does not import."""
+        imported = {iri for _, iri in self.values(Role.IMPORTS)}
+        declared = self.typed(OWL + "Ontology")
+        return next((i for i in declared if i not in imported and not i.startswith(BLANK)), "")
+
+    def absorb(self, other: "Facts") -> None:
+        for role, links in other.links.items():
+            self.links[role] += links
+        for role, texts in other.texts.items():
+            self.texts[role] += texts
+        self.lists |= other.lists
+        self.prefixes = other.prefixes | self.prefixes
+        self.skipped += other.skipped
+        self.unread += other.unread
+        self.synonyms_found |= other.synonyms_found

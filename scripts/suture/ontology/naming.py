@@ -1,0 +1,181 @@
+"""Chooses each class's label, synonyms and definition from the texts that a file gives it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from urllib.parse import unquote
+
+from suture.ontology.facts import BLANK, Facts
+from suture.ontology.vocabulary import NAME_ROLES, Role, local_name, squeezed
+
+# How well a text's language suits, from best to worst.
+WANTED, DIALECT, UNTAGGED, LATIN, FOREIGN = range(5)
+
+# (position in NAME_ROLES, language rank, text)
+Candidate = tuple[int, int, str]
+LABEL_RANK = NAME_ROLES.index(Role.LABEL)
+KINDS = ["exact" if rank <= LABEL_RANK else str(role) for rank, role in enumerate(NAME_ROLES)]
+
+SEMANTIC_TAG = re.compile(
+    r" \((?:administration method|assessment scale|attribute|basic dose form|body structure|cell"
+    r"|cell structure|clinical drug|core metadata concept|disorder|disposition|dose form"
+    r"|environment(?: / location)?|ethnic group|event|finding|foundation metadata concept"
+    r"|geographic location|intended site|life style|link assertion|linkage concept"
+    r"|medicinal product(?: form)?|metadata|morphologic abnormality|namespace concept"
+    r"|navigational concept|observable entity|occupation|organism|person|physical force"
+    r"|physical object|procedure|product(?: name)?|qualifier value|racial group|record artifact"
+    r"|regime/therapy|release characteristic|religion/philosophy|role|situation|social concept"
+    r"|special concept|specimen|staging scale|state of matter|substance|supplier|transformation"
+    r"|tumor staging|unit of presentation)\)$"
+)
+# Older releases of NCIt wrap a synonym or a definition in XML.
+NCIT_WRAPPED = re.compile(r"<(?:\w+:)?(?:term-name|def-definition)\b[^<>]*>([^<]*)")
+
+DIGIT = re.compile(r"\d")
+WORD = re.compile(r"[^\W\d_][^\W\dA-Z_]{2}")
+NUMBERED = re.compile(r"([A-Za-z]+)[_:.-]?[A-Z]?(\d+)")
+RANDOM = re.compile(r"[0-9a-f_-]{16,}$|^R[0-9A-Za-z]{19,23}$|^genid|^OWLClass_")
+# So many IRIs that differ only in a final number are a numbering scheme, not names.
+NUMBERING_SCHEME = 50
+
+
+class Naming:
+    """`names[iri]` lists (text, kind), the label first. A class with no name is left out."""
+
+    def __init__(self, facts: Facts, classes: set[str], language: str) -> None:
+        self.facts, self.classes = facts, classes
+        self._language = language.lower().replace("_", "-")
+        self._rank = cache(self._rank_language)
+        self._wordings = self._find_wordings()
+        # How many classes are named only in other languages.
+        self.foreign = 0
+
+        candidates: dict[str, list[Candidate]] = {}
+        for position, role in enumerate(NAME_ROLES):
+            for iri, rank, text in self._texts(role):
+                candidates.setdefault(iri, []).append((position, rank, text))
+        _strip_semantic_tags(candidates)
+        from_iri = _names_in_iris(classes)
+        self.names = {iri: [(text, "label")] for iri, text in from_iri.items()}
+        for iri, found in candidates.items():
+            self.names[iri] = self._choose(found, from_iri.get(iri))
+
+        best = sorted(self._texts(Role.DEFINITION), reverse=True)
+        self.definitions = {iri: text for iri, rank, text in best if rank < LATIN}
+
+    def _rank_language(self, tag: str) -> int:
+        tag = tag.lower().replace("_", "-")
+        spoken, wanted = tag.partition("-")[0], self._language.partition("-")[0]
+        if tag == self._language:
+            return WANTED
+        if spoken == wanted or {spoken, wanted} == {"en", "eng"}:
+            return DIALECT
+        if spoken in ("", "und", "zxx"):
+            return UNTAGGED
+        # English anatomists use the Latin terms as their own.
+        return LATIN if spoken in ("la", "lat") and wanted == "en" else FOREIGN
+
+    def _find_wordings(self) -> dict[str, list[tuple[str, str]]]:
+        """The texts of nodes that stand for a name, as in SKOS-XL and early OBO exports."""
+        links, texts = self.facts.links, self.facts.texts
+        wordings: dict[str, list[tuple[str, str]]] = {
+            node: []
+            for role in (*NAME_ROLES, Role.DEFINITION, Role.XREF)
+            for _, node in links[role]
+        }
+        if wordings:
+            for node, text, tag in texts[Role.WORDING] + texts[Role.LABEL]:
+                if node in wordings and node not in self.classes:
+                    wordings[node].append((text, tag))
+        return wordings
+
+    def xrefs(self) -> set[tuple[str, str]]:
+        found = {(iri, text.strip()) for iri, text, _ in self.facts.texts[Role.XREF]}
+        for iri, node in self.facts.links[Role.XREF]:
+            found.update((iri, text.strip()) for text, _ in self._wordings[node] or [(node, "")])
+        return {(i, x) for i, x in found if i in self.classes and x and not x.startswith(BLANK)}
+
+    def _texts(self, role: Role) -> Iterator[tuple[str, int, str]]:
+        linked = [(i, *text) for i, node in self.facts.links[role] for text in self._wordings[node]]
+        for iri, text, tag in self.facts.texts[role] + linked:
+            if iri in self.classes:
+                if text.startswith("<") and (wrapped := NCIT_WRAPPED.search(text)):
+                    text = wrapped[1]
+                if text := " ".join(text.split()):
+                    yield iri, self._rank(tag), text
+
+    def _choose(self, found: list[Candidate], from_iri: str | None) -> list[tuple[str, str]]:
+        if len(found) == 1 and not from_iri and found[0][1] < LATIN:
+            return [(found[0][2], "label")]
+        usable = [candidate for candidate in found if candidate[1] < LATIN]
+        latin = sorted(text for _, rank, text in found if rank == LATIN)
+        if not usable:
+            self.foreign += 1
+            usable = found
+        elif others := len(found) - len(usable) - len(latin):
+            self.facts.skipped["names in other languages"] += others
+        usable.sort()
+        key = squeezed(from_iri) if from_iri else None
+        like_iri = {text for _, _, text in found if squeezed(text) == key} if key else set()
+
+        # RDF has no order, so equal claims to be the label are settled by the text alone.
+        def claim(candidate: Candidate) -> tuple[bool | int | str, ...]:
+            position, rank, text = candidate
+            synonym = position > LABEL_RANK
+            unlike = text not in like_iri
+            return (
+                synonym,
+                rank >= UNTAGGED,
+                position,
+                unlike,
+                rank,
+                text.isupper(),
+                len(text),
+                text,
+            )
+
+        kinds = {min(usable, key=claim)[2]: "label"}
+        for position, _, text in usable:
+            kinds.setdefault(text, KINDS[position])
+        for text in latin:
+            kinds.setdefault(text, "exact" if text in like_iri else "related")
+        if from_iri and not like_iri:
+            kinds[from_iri] = "local"
+        # By kind and text, so that the order of the file leaves no trace.
+        return sorted(kinds.items(), key=lambda name: (name[1] != "label", name[1], name[0]))
+
+
+def _strip_semantic_tags(candidates: dict[str, list[Candidate]]) -> None:
+    """SNOMED CT ends a full name with its hierarchy, as in "Heart structure (body structure)"."""
+    tagged = {
+        iri
+        for iri, found in candidates.items()
+        for _, _, text in found
+        if text[-1] == ")" and SEMANTIC_TAG.search(text)
+    }
+    throughout = 2 * len(tagged) > len(candidates)
+    for iri in tagged:
+        if throughout or "snomed" in iri.lower():
+            candidates[iri] = [(p, r, SEMANTIC_TAG.sub("", text)) for p, r, text in candidates[iri]]
+
+
+def _names_in_iris(classes: set[str]) -> dict[str, str]:
+    """The last part of each IRI, where that is words and not an identifier."""
+    names, stems = {}, {}
+    for iri in classes:
+        local = local_name(iri)
+        if "%" in local:
+            local = unquote(local)
+        if DIGIT.search(local):
+            if not WORD.search(local) or RANDOM.search(local):
+                continue
+            if numbered := NUMBERED.fullmatch(local):
+                if len(numbered[2]) > 3:
+                    continue
+                stems[iri] = numbered[1]
+        if squeezed(local):
+            names[iri] = " ".join(local.replace("_", " ").split())
+    uses = Counter(stems.values())
+    scheme = min(NUMBERING_SCHEME, max(2, len(classes) // 2 + 1))
+    return {iri: name for iri, name in names.items() if uses[stems.get(iri, "")] < scheme}

@@ -1,0 +1,181 @@
+"""Decides which classes are retired, which are imported, and which the config leaves out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from suture.ontology.facts import Facts
+from suture.ontology.limits import Unreadable
+from suture.ontology.logic import Edge
+from suture.ontology.model import IS_A, PART_OF
+from suture.ontology.vocabulary import (
+    OBO,
+    OBO_IN_OWL,
+    OWL,
+    Role,
+    expanded,
+    local_name,
+    namespace_of,
+    squeezed,
+)
+
+YES = ("true", "1", "yes", "y", "x")
+NO = ("false", "0", "no")
+RETIRED_STATUS = re.compile(r"retired|deprecated|inactive|archaic|obsolete$", re.IGNORECASE)
+RETIRED_LABEL = re.compile(r"(obsolete|OBSOLETE)[ _:.]|Obsolete:")
+RETIRED_ENDINGS = ("(obsolete)", "[obsolete]", "(deprecated)", "(retired)")
+RETIRED_PARENT = re.compile(r"(obsolete|retired|deprecated|inactive)(class|concept|term)?(e?s)?")
+IRI_IN_TEXT = re.compile(r"https?://\S+")
+
+# OBO ontologies that others merge in as a matter of course.
+COMMONLY_IMPORTED = {
+    f"{OBO}{prefix}_"
+    for prefix in (
+        *("BFO", "CARO", "CHEBI", "CL", "COB", "ENVO", "GO", "IAO", "NBO", "NCBITaxon"),
+        *("OBI", "OGMS", "PATO", "PR", "RO", "SO", "UBERON"),
+    )
+}
+
+
+def flagged(facts: Facts, role: Role, values: tuple[str, ...]) -> set[str]:
+    return {iri for iri, value in facts.values(role) if value.lower() in values}
+
+
+def replacements(facts: Facts, classes: set[str]) -> dict[str, str]:
+    """The class that stands in for each retired one. Of several, the first by IRI."""
+    # ORDO and EFO name the successor only in prose.
+    found = {
+        iri: mention[0].rstrip(".,;")
+        for iri, reason, _ in facts.texts[Role.RETIREMENT_REASON]
+        if (mention := IRI_IN_TEXT.search(reason)) and mention[0].rstrip(".,;") in classes
+    }
+    for iri, value in sorted(facts.values(Role.REPLACED_BY), reverse=True):
+        if value:
+            found[iri] = expanded(value, facts.prefixes, namespace_of(iri))
+    return found
+
+
+def merged_ids(facts: Facts) -> dict[str, str]:
+    """The IRIs that OBO's `alt_id` says were merged into a class, with that class."""
+    pairs = [
+        (expanded(old, facts.prefixes, facts.base), iri)
+        for iri, old in sorted(facts.values(Role.MERGED_ID), reverse=True)
+    ]
+    return {old: iri for old, iri in pairs if namespace_of(old) == namespace_of(iri) and old != iri}
+
+
+def retired(facts: Facts, labels: dict[str, str], edges: Iterable[Edge]) -> set[str]:
+    found = flagged(facts, Role.DEPRECATED, YES) | set(facts.typed(OWL + "DeprecatedClass"))
+    found.update(iri for iri, status in facts.values(Role.STATUS) if RETIRED_STATUS.match(status))
+    for role in (Role.REPLACED_BY, Role.RETIREMENT_REASON):
+        found.update(iri for iri, value in facts.values(role) if value)
+    found.update(
+        iri
+        for iri, label in labels.items()
+        if RETIRED_LABEL.match(label) or label[-12:].lower().endswith(RETIRED_ENDINGS)
+    )
+    children = _children(edges, IS_A)
+    bins = [iri for iri in children if RETIRED_PARENT.fullmatch(squeezed(labels.get(iri, "")))]
+    bins += [c for c, parent in facts.links[Role.PARENT] if parent == OBO_IN_OWL + "ObsoleteClass"]
+    return found | _descendants(bins, children)
+
+
+def described(facts: Facts) -> set[str]:
+    """What a file names or places, as against what it only mentions."""
+    named = {text[0] for role in (Role.LABEL, Role.PREFERRED) for text in facts.texts[role]}
+    return named | {child for child, _ in facts.links[Role.PARENT]}
+
+
+def imported(
+    iri: str, classes: set[str], edges: Iterable[Edge], own: set[str], by_imports: set[str]
+) -> set[str]:
+    """The classes that belong to another ontology than the one called `iri`.
+
+    `own` are those that its file describes, and `by_imports` those that its imports declare.
+    """
+    home = _home_namespace(iri, classes)
+    if home is None:
+        if not by_imports or not own & classes:
+            return set()
+        # An ontology may be split into modules, which then share its namespace.
+        at_home = set(map(namespace_of, own & classes))
+        return {c for c in classes & by_imports if namespace_of(c) not in at_home}
+    abroad = {c: namespace_of(c) for c in classes if not c.startswith(home)}
+    if not abroad:
+        return set()
+    # An import is there because something refers to it. A second namespace that nothing else
+    # leans on is content.
+    uses = defaultdict(set)
+    for child, parent, _ in edges:
+        if parent in abroad:
+            uses[abroad.get(child, home)].add(abroad[parent])
+    borrowed = _descendants([home, *COMMONLY_IMPORTED], uses)
+    return {
+        c
+        for c, namespace in abroad.items()
+        if namespace in borrowed or (c in by_imports and c not in own)
+    }
+
+
+def _home_namespace(iri: str, classes: set[str]) -> str | None:
+    """The namespace that an OBO Foundry ontology mints in: .../obo/cl.owl has .../obo/CL_."""
+    if not iri.startswith(OBO):
+        return None
+    wanted = OBO + re.split(r"[/.#-]", iri.removeprefix(OBO))[0].lower() + "_"
+    length = len(wanted)
+    return min({c[:length] for c in classes if c[:length].lower() == wanted}, default=None)
+
+
+def in_namespaces(given: list[str], classes: set[str], prefixes: dict[str, str]) -> set[str]:
+    found: set[str] = set()
+    for namespace in given:
+        prefix = namespace.rstrip(":_")
+        starts = [namespace, f"{OBO}{prefix}_"]
+        starts += [base for name, base in prefixes.items() if name.lower() == prefix.lower()]
+        lowered = tuple(start.lower() for start in starts)
+        inside = (
+            classes if namespace == "*" else {c for c in classes if c.lower().startswith(lowered)}
+        )
+        if not inside:
+            present = ", ".join(sorted(set(map(namespace_of, classes)))[:8])
+            raise Unreadable(f"no class is in the namespace '{namespace}'. Choose from: {present}")
+        found |= inside
+    return found
+
+
+def in_branches(
+    given: list[str], labels: dict[str, str], edges: Iterable[Edge], prefixes: dict[str, str]
+) -> set[str]:
+    """The roots, given by IRI, CURIE, id or label, with their subclasses and parts."""
+    roots = []
+    for root in given:
+        iri = expanded(root, prefixes, "")
+        found = (
+            ([iri] if iri in labels else [])
+            or [c for c in labels if local_name(c) in (root, root.replace(":", "_"))]
+            or [c for c, label in labels.items() if label.lower() == root.lower()]
+        )
+        if len(found) != 1:
+            cause = (
+                f"could be {' or '.join(sorted(found)[:3])}" if found else "is not a class in it"
+            )
+            raise Unreadable(f"the branch '{root}' {cause}. Give the root's IRI in the config.")
+        roots += found
+    return _descendants(roots, _children(edges, IS_A, PART_OF))
+
+
+def _children(edges: Iterable[Edge], *relations: str) -> dict[str, set[str]]:
+    children = defaultdict(set)
+    for child, parent, relation in edges:
+        if relation in relations:
+            children[parent].add(child)
+    return children
+
+
+def _descendants(roots: list[str], children: dict[str, set[str]]) -> set[str]:
+    found, pending = set(roots), list(roots)
+    while pending:
+        new = children.get(pending.pop(), set()) - found
+        found |= new
+        pending += new
+    return found

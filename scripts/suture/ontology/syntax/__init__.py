@@ -1,0 +1,1 @@
+"""One reader for each family of syntaxes. Each fills a `Facts`."""
