@@ -23,7 +23,9 @@ from suture.retrieval.source import Source
 from suture.retrieval.store import CACHE, Releases
 
 ARCHIVES = CACHE / "archives"
-WEB_PAGE = re.compile(rb"\W*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype\s+)?html[\s>]", re.I | re.S)
+WEB_PAGE = re.compile(
+    rb"\W*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype\s+)?html[\s>]", re.I | re.S
+)
 
 
 def retrieve(source: Source, path: Path, mirror_folder: str | None) -> None:
