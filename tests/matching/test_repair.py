@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -94,6 +95,25 @@ def test_a_class_that_was_unsatisfiable_already_costs_no_mapping():
     edges = [("Odd", "Organ"), ("Odd", "Cell")]
     broken = named("t:", ["Organ", "Cell", "Odd"], edges, [("Organ", "disjoint", ["Cell"])])
     assert dropped(ORGANS, broken, [("organ", "Organ", 0.9)]) == []
+
+
+def test_a_class_disjoint_from_its_new_ancestor_is_told_so():
+    judged = judge(ORGANS, APART, [("organ", "Organ", 0.9), ("heart", "Cell", 0.6)])
+    assert repair(judged, ORGANS, APART)["conflict"][1] == (
+        "'Cell' would fall under 'Organ', from which it is disjoint, given 'organ' = 'Organ'"
+    )
+
+
+@pytest.mark.parametrize(("kind", "bounded"), [("domain", "heart"), ("range", "blood")])
+def test_a_restriction_brings_the_domain_and_range_of_broader_properties(kind, bounded):
+    def source(bound):
+        axioms = [("pumps", "sub_property", ["moves"]), ("moves", kind, bound)]
+        ids = ["organ", "fluid", "heart", "blood"]
+        return named("s:", ids, [("heart", "blood", "s:pumps")], axioms)
+
+    mappings = [("organ", "Organ", 0.9), (bounded, "Cell", 0.6)]
+    assert dropped(source(["organ"]), APART, mappings) == [(bounded, "Cell")]
+    assert dropped(source(["organ", "fluid"]), APART, mappings) == []
 
 
 def test_a_deep_hierarchy():

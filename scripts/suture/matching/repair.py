@@ -110,10 +110,13 @@ class _Rounds:
 
 
 def _in_words(mapping: int, conflict: Conflict, pairs: Sequence[Pair], merged: Merged) -> str:
-    node, first, second = (f"'{merged.name(n)}'" for n in (conflict.node, *conflict.disjoint))
+    node, first, second = map(merged.name, (conflict.node, *conflict.disjoint))
     words = f"{node} would fall under both {first} and {second}, which are disjoint"
+    if conflict.node in conflict.disjoint:
+        other = merged.name(sum(conflict.disjoint) - conflict.node)
+        words = f"{node} would fall under {other}, from which it is disjoint"
     others = [
-        " = ".join(f"'{merged.name(end)}'" for end in pairs[other])
-        for other in sorted(conflict.mappings - {mapping})
+        " = ".join(map(merged.name, pairs[member]))
+        for member in sorted(conflict.mappings - {mapping})
     ]
     return f"{words}, given {' and '.join(others)}" if others else words
