@@ -1,0 +1,74 @@
+"""From a method's candidates to its alignment: decisions, selection, repair and export."""
+
+from suture.workflow.decisions import decisions_state
+
+DECIDED = "work/tasks/{task}/{method}/decisions.parquet"
+MAPPINGS = "results/{task}/{method}/mappings.sssom.tsv"
+ALIGNMENT = "results/{task}/{method}/alignment.rdf"
+REPAIRS = "results/{task}/{method}/repairs.tsv"
+REVIEWED = "results/{task}/{method}/reviewed.sssom.tsv"
+DECISIONS_REPORT = "results/{task}/{method}/decisions_report.tsv"
+PROVENANCE = "results/{task}/{method}/provenance.json"
+
+FINAL_TARGETS += [MAPPINGS.format(task=task, method=method) for task, method in RUNS]
+
+
+def decisions_of(wildcards):
+    outputs = [path.format(**wildcards) for path in (MAPPINGS, REVIEWED, DECISIONS_REPORT)]
+    return checked(decisions_state, task_of(wildcards).get("decisions"), outputs)
+
+
+def settings_behind(wildcards):
+    """The settings that shaped this run. Naming others would rerun it when they change."""
+    task, method = task_of(wildcards), wildcards.method
+    if method == "exact":
+        keys = []
+    elif method == "ensemble":
+        keys = ["xrefs", "ensemble"]
+    else:
+        keys = ["biohan" if method.startswith("biohan") else "kolyvakis"]
+    settings = {key: task["settings"][key] for key in ["seed", *keys] if key in task["settings"]}
+    for side in ("source", "target"):
+        options = CONFIG["ontologies"][task[side]].items()
+        settings[side] = {k: v for k, v in options if v and k not in ("from", "member", "sha256")}
+    return settings
+
+
+def only_for_ensemble(inputs):
+    return lambda wildcards: inputs(wildcards) if wildcards.method == "ensemble" else []
+
+
+rule align:
+    input:
+        candidates=CANDIDATES,
+        source=source_of,
+        target=target_of,
+        background=only_for_ensemble(background_of),
+        training=task_file("training"),
+        # The checksum in `params` decides on a rerun: a moved download can be older than the result.
+        decisions=lambda wildcards: ancient([p] if (p := decisions_of(wildcards)["path"]) else []),
+    output:
+        judged=JUDGED,
+        decided=DECIDED,
+        mappings=MAPPINGS,
+        alignment=ALIGNMENT,
+        repairs=REPAIRS,
+        reviewed=REVIEWED,
+        decisions_report=DECISIONS_REPORT,
+        provenance=PROVENANCE,
+    log:
+        "logs/align/{task}/{method}.log",
+    params:
+        code=code_digest("align.py"),
+        policy=lambda wildcards: POLICIES[wildcards.method](task_of(wildcards)["settings"]),
+        settings=settings_behind,
+        decisions=decisions_of,
+        publish=lambda wildcards: task_of(wildcards)["publish"],
+    threads: 1
+    resources:
+        mem_mb=memory(1000, 40),
+        runtime=minutes(10, 0.2),
+    conda:
+        "../envs/tables.yaml"
+    script:
+        "../scripts/align.py"

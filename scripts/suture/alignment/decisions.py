@@ -1,0 +1,172 @@
+"""A curator's decisions on pairs, carried over to the current release of both ontologies."""
+
+from datetime import date
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from suture.alignment import dates
+from suture.alignment.reading import read_mappings
+from suture.alignment.resolving import ABSENT, Resolver, resolve
+from suture.alignment.table import BROAD, CLOSE, EXACT, NARROW, RELATED, mapping_table
+from suture.errors import SutureError
+from suture.files import StrPath
+from suture.matching.selection import ACCEPTED
+from suture.ontology.model import Ontology
+
+REJECTED = "rejected"
+VERDICTS = {EXACT: ACCEPTED, BROAD: "broad", NARROW: "narrow", CLOSE: "close", RELATED: "related"}
+
+APPLIED = "applied"
+FOLLOWED = "followed"
+INCOHERENT = "incoherent"
+SUPERSEDED = "superseded"
+CANNOT_APPLY = "cannot_apply"
+IN_FORCE = (APPLIED, FOLLOWED, INCOHERENT)
+
+CURATED = "semapv:ManualMappingCuration"
+PAIR = ["source", "target"]
+
+# A row of a table, as `itertuples` gives it.
+Row = Any
+
+
+def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> pd.DataFrame:
+    """Each row of a decisions file with its `decision`, its pair today, its `fate` and `detail`."""
+    written = read_mappings(path) if path else mapping_table({"subject": []})
+    for row in written[~written["predicate_id"].isin(VERDICTS)].itertuples():
+        raise SutureError(
+            f"{path}, line {row.line}: '{row.predicate_id}' is no decision. Use one of"
+            f" {', '.join(VERDICTS)}; to reject a pair, {EXACT} with predicate_modifier Not."
+        )
+    decided = resolve(written, source, target)
+    verdicts = decided["predicate_id"].map(VERDICTS)
+    idle = (decided["negated"] & (verdicts != ACCEPTED)).to_numpy()
+    sources, source_notes = _follow(decided["source"], decided["subject"], source)
+    targets, target_notes = _follow(decided["target"], decided["object"], target)
+    moved = (sources != decided["source"]) | (targets != decided["target"])
+    lost = (sources == ABSENT) | (targets == ABSENT)
+    details = ["; ".join(filter(None, n)) for n in zip(source_notes, target_notes, strict=True)]
+    decided = decided.assign(
+        decision=np.select([idle, decided["negated"]], ["", REJECTED], verdicts.to_numpy(str)),
+        source=sources,
+        target=targets,
+        fate=np.select([idle | lost, moved], [CANNOT_APPLY, FOLLOWED], APPLIED),
+        detail=pd.Series(details, dtype="str").mask(idle, f"only {EXACT} can be negated"),
+    )
+    return _keep_latest(decided, path)
+
+
+def apply_decisions(candidates: pd.DataFrame, decided: pd.DataFrame) -> pd.DataFrame:
+    """The candidates with their `decision`, and with the decided pairs that were no candidate."""
+    verdicts = in_force(decided)[[*PAIR, "decision"]]
+    if verdicts.empty:
+        return candidates.assign(decision="")
+    verdicts = verdicts.astype({end: candidates[end].dtype for end in PAIR})
+    marked = candidates.drop(columns="decision", errors="ignore").merge(verdicts, "left", PAIR)
+    new = verdicts[~_pairs(verdicts).isin(_pairs(candidates))]
+    flags = candidates.select_dtypes(bool).columns
+    new = new.assign(
+        confidence=(new["decision"] == ACCEPTED).astype(candidates["confidence"].dtype),
+        justification=CURATED,
+        evidence="decided by a curator; not proposed by the matcher",
+        **dict.fromkeys(flags, False),
+    )
+    return pd.concat([marked, new], ignore_index=True).fillna({"decision": ""})
+
+
+def with_conflicts(decided: pd.DataFrame, judged: pd.DataFrame) -> pd.DataFrame:
+    """Mark the accepted pairs that repair would have dropped."""
+    kept = judged[(judged["decision"] == ACCEPTED) & (judged["conflict"] != "")]
+    conflict = decided[PAIR].merge(kept[[*PAIR, "conflict"]], "left", PAIR)["conflict"]
+    clashes = conflict.notna() & decided["fate"].isin(IN_FORCE)
+    detail = (decided["detail"] + "; kept, although " + conflict.astype("str")).str.lstrip("; ")
+    return decided.assign(
+        fate=decided["fate"].mask(clashes, INCOHERENT),
+        detail=decided["detail"].mask(clashes, detail),
+    )
+
+
+def in_force(decided: pd.DataFrame) -> pd.DataFrame:
+    return decided[decided["fate"].isin(IN_FORCE)]
+
+
+def _pairs(table: pd.DataFrame) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(table[PAIR])
+
+
+def _follow(rows: pd.Series, ids: pd.Series, ontology: Ontology) -> tuple[np.ndarray, list[str]]:
+    """The live class that stands for each class today, or ABSENT, and a note if it is another."""
+    resolver, classes = Resolver(ontology), ontology.classes
+    name = ontology.about.get("name")
+    retired = classes["retired"].to_numpy()
+    live = rows.to_numpy().copy()
+    notes = [
+        f"{id_} is not in {name}" if row == ABSENT else ""
+        for row, id_ in zip(live.tolist(), ids.tolist(), strict=True)
+    ]
+    positions = [p for p, row in enumerate(live.tolist()) if row != ABSENT and retired[row]]
+    if not positions:
+        return live, notes
+    replaced = np.flatnonzero(retired & (classes["replaced_by"] != "").to_numpy())
+    successors = resolver.rows(classes["replaced_by"].iloc[replaced])
+    successor = dict(zip(replaced.tolist(), successors.tolist(), strict=True))
+    for position in positions:
+        row, seen = int(live[position]), []
+        while row != ABSENT and retired[row] and row not in seen:
+            seen.append(row)
+            row = successor.get(row, ABSENT)
+        if row != ABSENT and not retired[row]:
+            fate = f"was replaced by {classes['iri'].iat[row]} ({classes['label'].iat[row]})"
+        elif row == ABSENT and (outside := classes["replaced_by"].iat[seen[-1]]):
+            fate = f"was replaced by {outside}, which is not in {name}"
+        else:
+            row, fate = ABSENT, "was retired with no live replacement"
+        live[position], notes[position] = row, f"{ids.iat[position]} {fate}"
+    return live, notes
+
+
+def _keep_latest(decided: pd.DataFrame, path: StrPath | None) -> pd.DataFrame:
+    """Supersede all but the latest decision on each pair, and write known dates in ISO form."""
+    texts = decided["mapping_date"].tolist()
+    readings = dates.readings(texts)
+    usable = decided[decided["fate"] != CANNOT_APPLY]
+    fates, details = decided["fate"].tolist(), decided["detail"].tolist()
+    rivals: dict[tuple[int, int], list[Row]] = {}
+    for row in usable[usable.duplicated(PAIR, keep=False)].itertuples():
+        rivals.setdefault((row.source, row.target), []).append(row)
+    for rows in rivals.values():
+        winner = _latest(rows, readings, path)
+        for row in rows:
+            if row is not winner:
+                fates[row.Index] = SUPERSEDED
+                details[row.Index] = f"line {winner.line} decides this pair ({winner.decision})"
+    iso = [
+        days[0].isoformat() if days[0] and len(set(days)) == 1 else text
+        for text, *days in zip(texts, *readings, strict=True)
+    ]
+    columns = {"fate": fates, "detail": details, "mapping_date": iso}
+    return decided.assign(**{name: pd.Series(v, dtype="str") for name, v in columns.items()})
+
+
+def _latest(rows: list[Row], readings: list[list[date | None]], path: StrPath | None) -> Row:
+    def later(one: Row, other: Row) -> bool:
+        days = [(reading[one.Index], reading[other.Index]) for reading in readings]
+        return all(first and second and first > second for first, second in days)
+
+    open_ = [row for row in rows if not any(later(other, row) for other in rows)]
+    # A merge of two classes can bring two decisions together through no fault of the file.
+    direct = [row for row in open_ if row.fate == APPLIED]
+    if not direct:
+        return max(open_, key=lambda row: (row.decision != ACCEPTED, row.line))
+    last = direct[-1]
+    for row in direct:
+        if row.decision != last.decision:
+            raise SutureError(
+                f"{path}: line {row.line} marks {row.subject} and {row.object} as {row.decision},"
+                f" line {last.line} as {last.decision}, and their dates ('{row.mapping_date}',"
+                f" '{last.mapping_date}') do not say which is later. Delete one of the rows, or"
+                " give them different dates as YYYY-MM-DD in mapping_date."
+            )
+    return last

@@ -1,0 +1,68 @@
+"""What a result was made from. It holds no date or local path, so equal runs give equal bytes."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from suture import __version__
+from suture.files import StrPath, sha256
+
+Provenance = dict[str, Any]
+
+SCORER = Path(__file__).resolve().parents[1] / "matching" / "scorer.json"
+
+
+def describe(
+    method: str,
+    settings: dict[str, Any],
+    ontologies: dict[str, StrPath],
+    files: dict[str, StrPath],
+) -> Provenance:
+    """The provenance of a run, from the folders of its ontologies and its other files, by role."""
+    provenance = {
+        "suture": __version__,
+        "method": method,
+        "settings": _without_folders(settings),
+        **{role: _ontology(folder) for role, folder in ontologies.items()},
+        **{role: {"sha256": sha256(path)} for role, path in files.items()},
+    }
+    if method == "ensemble" and SCORER.exists():
+        provenance["scorer"] = {"sha256": sha256(SCORER)}
+    return provenance
+
+
+def flattened(values: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    """Nested values as `outer.inner=value` lines."""
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from flattened(value, f"{prefix}{key}.")
+        elif value not in ("", None):
+            yield f"{prefix}{key}={value if isinstance(value, str) else json.dumps(value)}"
+
+
+def identifier(provenance: Provenance, name: str) -> str:
+    """An IRI for a file that has been given none. The same inputs give the same one."""
+    return uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([name, provenance], sort_keys=True)).urn
+
+
+def _ontology(folder: StrPath) -> dict[str, str]:
+    about = json.loads(Path(folder, "about.json").read_bytes())
+    return {key: about.get(key) or "" for key in ("name", "iri", "version", "sha256")}
+
+
+def _without_folders(value: Any) -> Any:
+    """Settings with paths cut to their names, and URLs without credentials or query."""
+    if isinstance(value, dict):
+        return {key: _without_folders(item) for key, item in sorted(value.items())}
+    if isinstance(value, list):
+        return [_without_folders(item) for item in value]
+    if isinstance(value, str) and "://" in value:
+        scheme, _, rest = value.partition("://")
+        host, slash, path = rest.partition("?")[0].partition("/")
+        if scheme == "file":
+            return Path(path).name
+        return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}"
+    return Path(value).name if isinstance(value, str) and os.path.isabs(value) else value
