@@ -1,0 +1,80 @@
+"""The stable marriage of two ontologies' classes by cosine, without a matrix of preferences."""
+
+import numpy as np
+import pandas as pd
+import torch
+
+from suture.matching.selection import marry
+from suture.models.search import BLOCK_CELLS
+from suture.progress import progress
+
+FIRST_OFFERS = 3
+MOST_OFFERS_A_ROUND = 1 << 18
+# Scores are kept to these decimals; beyond them, the same product may come out otherwise.
+DECIMALS = 5
+STEP = 10.0**-DECIMALS
+
+
+def contenders(
+    sources: pd.DataFrame, targets: pd.DataFrame, left: torch.Tensor, right: torch.Tensor
+) -> pd.DataFrame:
+    """Pairs of classes, best first, that give the same marriage as all pairs above 0 would.
+
+    `sources` and `targets` hold the `cls` and `phrase` of each name, `left` and `right` its vector.
+    A pair's `score` is the best dot product of two of its names, `source_name` and `target_name`.
+
+    This is deferred acceptance with short lists: a class that all on its list have refused lists
+    the best targets that would still take it. A threshold only cuts off the marriage's worst
+    pairs, so one search serves all thresholds.
+    """
+    source_cls, target_cls = sources["cls"].to_numpy(), targets["cls"].to_numpy()
+    source_phrase, target_phrase = sources["phrase"].to_numpy(), targets["phrase"].to_numpy()
+    held = np.zeros(target_cls.max() + 1, np.float32)
+    hopeful = np.ones(source_cls.max() + 1, bool)
+    asking, offers = np.arange(len(sources)), FIRST_OFFERS
+    # Identical phrases are always listed, since a short list could lose them among ties.
+    twins = pd.merge(
+        pd.DataFrame({"source_name": asking, "phrase": source_phrase}),
+        pd.DataFrame({"target_name": np.arange(len(targets)), "phrase": target_phrase}),
+    )
+    rows, columns = np.array(twins["source_name"]), np.array(twins["target_name"])
+    twins["score"] = (left[rows] * right[columns]).sum(1).cpu().numpy()
+    pairs, extra = [], [twins.drop(columns="phrase")]
+    while True:
+        scores, columns = _best_offers(left[asking], right, held[target_cls] + 2 * STEP, offers)
+        listed = {"source_name": asking.repeat(scores.shape[1]), "target_name": columns.ravel()}
+        new = pd.concat([pd.DataFrame(listed | {"score": scores.ravel()}), *extra])
+        # A class's list is complete only down to the point where each of its names' lists is.
+        floor = np.zeros(source_cls.max() + 1, np.float32)
+        np.maximum.at(floor, source_cls[asking], scores[:, -1])
+        new = new[new["score"] > np.maximum(floor[source_cls[new["source_name"]]] - STEP, 0)]
+        rows, columns = new["source_name"], new["target_name"]
+        differ = source_phrase[rows] != target_phrase[columns]
+        score = (new["score"].astype(float) - STEP * differ).round(DECIMALS)
+        pairs.append(new.assign(source=source_cls[rows], target=target_cls[columns], score=score))
+
+        keys = ["score", "source", "target", "source_name", "target_name"]
+        known = pd.concat(pairs).sort_values(keys, ascending=[False, True, True, True, True])
+        known = known.drop_duplicates(["source", "target"], ignore_index=True)
+        married = known[marry(known["source"].to_numpy(), known["target"].to_numpy())]
+        held[married["target"]] = married["score"]
+        hopeful[source_cls[asking]] = floor[source_cls[asking]] > 0
+        asking = np.flatnonzero(hopeful[source_cls] & ~np.isin(source_cls, married["source"]))
+        if not len(asking):
+            return known
+        offers, extra = max(FIRST_OFFERS, min(2 * offers, MOST_OFFERS_A_ROUND // len(asking))), []
+
+
+def _best_offers(
+    queries: torch.Tensor, keys: torch.Tensor, bars: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each query's `k` best keys, counting a product as 0 unless it clears the key's bar."""
+    open_keys = np.flatnonzero(bars < 1) if (bars < 1).any() else np.zeros(1, int)
+    keys, bar = keys[open_keys], torch.as_tensor(bars[open_keys], device=keys.device)
+    scores, rows = [], []
+    for block in progress(queries.split(max(64, BLOCK_CELLS // len(keys))), "matching"):
+        products = block @ keys.T
+        best = products.mul_(products > bar).topk(min(k, len(keys)))
+        scores.append(best.values.cpu().numpy())
+        rows.append(best.indices.cpu().numpy())
+    return np.concatenate(scores), open_keys[np.concatenate(rows)]
