@@ -22,22 +22,18 @@ class Bags:
         layout = (shares, np.concatenate(phrases), np.append(0, np.cumsum(sizes)))
         return cls(csr_array(layout, shape=(len(phrases), len(corpus.words))))
 
-    def take(self, rows: np.ndarray) -> "Bags":
-        return Bags(self.shares[rows])
+    def take(self, rows: np.ndarray) -> tuple["Bags", np.ndarray]:
+        """These phrases as bags of only the words they use, and those words."""
+        part = self.shares[rows]
+        used, columns = np.unique(part.indices, return_inverse=True)
+        return Bags(csr_array((part.data, columns, part.indptr), (len(rows), len(used)))), used
 
     def means(self, words: torch.Tensor) -> torch.Tensor:
-        return multiply(self.shares, words)
+        columns, starts, shares = (
+            torch.as_tensor(part, device=words.device)
+            for part in (self.shares.indices, self.shares.indptr[:-1], self.shares.data)
+        )
+        return F.embedding_bag(columns, words, starts, mode="sum", per_sample_weights=shares)
 
     def units(self, words: torch.Tensor) -> torch.Tensor:
         return F.normalize(self.means(words))
-
-
-def multiply(matrix: csr_array, table: torch.Tensor, sparse: bool = False) -> torch.Tensor:
-    """`matrix @ table` on the table's device, differentiable in the table."""
-    columns, starts, weights = (
-        torch.as_tensor(part, device=table.device)
-        for part in (matrix.indices, matrix.indptr[:-1], matrix.data)
-    )
-    return F.embedding_bag(
-        columns, table, starts, mode="sum", sparse=sparse, per_sample_weights=weights
-    )

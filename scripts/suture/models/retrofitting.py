@@ -1,6 +1,5 @@
 """Retrofits word vectors to paraphrases (Kolyvakis et al. 2018; Wieting et al. 2016)."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -68,10 +67,13 @@ def siamese_cbow(corpus: Corpus, vectors: torch.Tensor, settings: dict[str, Any]
     initial = cosines(vectors)
     positive = torch.arange(initial.shape[1], device=vectors.device) == 0
     words = vectors.clone().requires_grad_()
-    step = _stepper(words, settings)
+    optimiser = torch.optim.Adam([words], lr=settings["learning_rate"])
     for epoch in progress(range(settings["epochs"]), "retrofitting"):
         loss = siamese_loss(cosines(words), initial, positive, settings)
-        step(loss)
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(words, settings["gradient_clip"])
+        optimiser.step()
         log.info("epoch %d: loss %.6g", epoch + 1, loss.item())
     return words.detach()
 
@@ -88,38 +90,30 @@ def negatives_of(
 def wieting(
     corpus: Corpus, vectors: torch.Tensor, settings: dict[str, Any], seed: int
 ) -> torch.Tensor:
-    """The vectors retrofitted with the margin loss and an L2 pull to where they began."""
-    from torch.optim import Adagrad
+    """The vectors retrofitted with the margin loss and an L2 pull to where they began.
 
-    bags = Bags.of(corpus)
-    words = vectors.clone().requires_grad_()
-    optimiser = Adagrad([words], lr=settings["learning_rate"])
+    Adagrad moves, and pulls back, only the words of the batch at hand.
+    """
+    bags, pairs = Bags.of(corpus), corpus.pairs
+    words, squares = vectors.clone(), torch.zeros_like(vectors)
     random = np.random.default_rng(seed)
     size = settings["batch_size"]
     for _ in progress(range(settings["epochs"]), "retrofitting"):
-        shuffled = random.permutation(corpus.pairs)
+        shuffled = random.permutation(pairs)
         for start in range(0, len(shuffled), size):
             batch = shuffled[start : start + size]
             own, other = batch.T.ravel(), batch[:, ::-1].T.ravel()
             barred = (own[:, None] == own) | (other[:, None] == own)
-            left, right = bags.take(own).units(words).chunk(2)
-            loss = margin_loss(left, right, torch.as_tensor(barred).to(words.device), settings["margin"])
-            optimiser.zero_grad()
-            (loss + settings["pull"] * (words - vectors).square().sum()).backward()
-            optimiser.step()
-    return words.detach()
-
-
-def _stepper(words: torch.Tensor, settings: dict[str, Any]) -> Callable[[torch.Tensor], None]:
-    optimiser = torch.optim.Adam([words], lr=settings["learning_rate"])
-
-    def step(loss: torch.Tensor) -> None:
-        optimiser.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(words, settings["gradient_clip"])
-        optimiser.step()
-
-    return step
+            phrases, used = bags.take(own)
+            rows = torch.as_tensor(used, dtype=torch.int64, device=words.device)
+            moving = words[rows].requires_grad_()
+            left, right = phrases.units(moving).chunk(2)
+            loss = margin_loss(left, right, torch.as_tensor(barred).to(rows.device), settings["margin"])
+            loss += settings["pull"] * (moving - vectors[rows]).square().sum()
+            (gradient,) = torch.autograd.grad(loss, moving)
+            squares[rows] += gradient.square()
+            words[rows] -= settings["learning_rate"] * gradient / (squares[rows].sqrt() + 1e-6)
+    return words
 
 
 class Links:

@@ -1,0 +1,141 @@
+$defs:
+  section: &section
+    type: object
+    additionalProperties: false
+    default: {}
+  count: &count {type: integer, minimum: 1}
+  positive: &positive {type: number, exclusiveMinimum: 0}
+  weight: &weight {type: number, minimum: 0}
+  distance: &distance {type: number, minimum: 0, maximum: 1}
+properties:
+  paraphrases:
+    description: Where the methods of Kolyvakis et al. find paraphrases, besides a task's background.
+    <<: *section
+    properties:
+      synonyms:
+        description: Use the synonyms of the two ontologies themselves.
+        type: boolean
+        default: true
+      wordnet:
+        description: The folder with WordNet's data.noun, such as /usr/share/wordnet.
+        type: [string, "null"]
+        default: null
+      conceptnet_dump:
+        description: ConceptNet's file of assertions.
+        $ref: "#/$defs/file"
+      tables:
+        description: Tables without a header whose first two columns mean the same. All rows are used.
+        type: array
+        items: {$ref: "#/$defs/file"}
+        default: []
+      online:
+        description: The web services to ask. They are sent the ontologies' names.
+        type: array
+        items: {enum: [conceptnet, babelnet, wikipedia]}
+        uniqueItems: true
+        default: []
+      conceptnet:
+        <<: *section
+        properties:
+          url: {type: string, pattern: "^https?://", default: "https://api.conceptnet.io"}
+          requests_per_minute: {<<: *positive, default: 60}
+      babelnet:
+        description: The key is read from the environment variable BABELNET_KEY.
+        <<: *section
+        properties:
+          url: {type: string, pattern: "^https?://", default: "https://babelnet.io/v9"}
+          requests_per_minute: {<<: *positive, default: 120}
+      wikipedia:
+        <<: *section
+        properties:
+          url: {type: string, pattern: "^https?://", default: "https://en.wikipedia.org/w/api.php"}
+          requests_per_minute: {<<: *positive, default: 120}
+          contact:
+            description: Your email address or URL, which Wikipedia requires.
+            type: string
+            pattern: "^[ -~]*$"
+            default: ""
+  kolyvakis:
+    description: The methods of Kolyvakis et al. config/papers.yaml has the paper's values.
+    <<: *section
+    properties:
+      t1:
+        description: The greatest cosine distance of a mapping. Lower it for precision.
+        <<: *distance
+        default: 0.2
+      t2:
+        description: The greatest cosine distance between a mapping's codes in the autoencoder.
+        <<: *distance
+        default: 0.2
+      terms:
+        <<: *section
+        properties:
+          synonyms:
+            description: Match a class by its closest name. The paper uses its label alone.
+            type: boolean
+            default: true
+          normalise:
+            description: Even out plurals, ordinals and spelling, as `ensemble` does.
+            type: boolean
+            default: true
+          common_share:
+            description: Drop a word that is in more than this share of an ontology's labels.
+            <<: *distance
+            default: 1
+      vectors:
+        description: The initial word vectors, from `word2vec` if it is given, or else `encoder`.
+        <<: *section
+        properties:
+          word2vec:
+            description: A word2vec file, text or binary.
+            $ref: "#/$defs/file"
+          encoder:
+            description: A Hugging Face model's name or folder, or `builtin` for random projections.
+            type: string
+            minLength: 1
+            default: builtin
+          dimensions:
+            description: The size of an encoder's vectors. A word2vec file's keep theirs.
+            <<: *count
+            default: 200
+          rarity:
+            description: Scale each vector by its word's inverse frequency to this power.
+            <<: *weight
+            default: 0.5
+      scbow:
+        <<: *section
+        properties:
+          similarity_weight: {description: κ_S of equation 2., <<: *weight, default: 1000000}
+          distillation_weight: {description: κ_LD of equation 2., <<: *weight, default: 1000}
+          temperature: {description: T of equation 5., <<: *positive, default: 2}
+          negatives: {description: "n, the nearest terms that are negatives.", <<: *count, default: 7}
+          skipped_neighbours:
+            description: n*, the very nearest terms, which may be matches and so are no negatives.
+            type: integer
+            minimum: 0
+            default: 2
+          epochs: {description: Adam steps on all pairs., <<: *count, default: 15}
+          learning_rate: {<<: *positive, default: 0.01}
+          gradient_clip: {description: The greatest norm of a gradient., <<: *positive, default: 1}
+      wieting:
+        <<: *section
+        properties:
+          margin: {<<: *weight, default: 0.4}
+          pull: {description: The weight of the L2 pull to the initial vectors., <<: *weight, default: 0.000001}
+          batch_size: {<<: *count, default: 100}
+          epochs: {<<: *count, default: 5}
+          learning_rate: {description: Adagrad's., <<: *positive, default: 0.05}
+      dae:
+        <<: *section
+        properties:
+          hidden: {description: "d_h, the size of a code.", <<: *count, default: 32}
+          corruption:
+            description: v, the share of components set to zero.
+            type: number
+            minimum: 0
+            exclusiveMaximum: 1
+            default: 0.4
+          epochs: {<<: *count, default: 15}
+          batch_size: {<<: *count, default: 256}
+          rho: {description: Adadelta's decay., <<: *distance, default: 0.95}
+          epsilon: {description: Adadelta's ε., <<: *positive, default: 0.00000001}
