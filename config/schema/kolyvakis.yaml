@@ -81,7 +81,7 @@ properties:
           common_share:
             description: Drop a word that is in more than this share of an ontology's labels.
             <<: *distance
-            default: 1
+            default: 0.3
       vectors:
         description: The initial word vectors, from `word2vec` if it is given, or else `encoder`.
         <<: *section
@@ -107,15 +107,23 @@ properties:
         properties:
           similarity_weight: {description: κ_S of equation 2., <<: *weight, default: 1000000}
           distillation_weight: {description: κ_LD of equation 2., <<: *weight, default: 1000}
-          temperature: {description: T of equation 5., <<: *positive, default: 2}
-          negatives: {description: "n, the nearest terms that are negatives.", <<: *count, default: 7}
+          temperature: {description: T of equation 5., <<: *positive, default: 1}
+          sharpness:
+            description: A factor on the exponents of equation 5, which has none.
+            <<: *positive
+            default: 5
+          limit_lengths:
+            description: Let no word's vector grow longer than it began. The paper lets them.
+            type: boolean
+            default: true
+          negatives: {description: "n, the nearest terms that are negatives.", <<: *count, default: 20}
           skipped_neighbours:
             description: n*, the very nearest terms, which may be matches and so are no negatives.
             type: integer
             minimum: 0
-            default: 2
+            default: 1
           epochs: {description: Adam steps on all pairs., <<: *count, default: 15}
-          learning_rate: {<<: *positive, default: 0.01}
+          learning_rate: {<<: *positive, default: 0.03}
           gradient_clip: {description: The greatest norm of a gradient., <<: *positive, default: 1}
       wieting:
         <<: *section

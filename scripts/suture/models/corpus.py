@@ -18,6 +18,9 @@ from suture.job import log
 from suture.matching.words import STOP_WORDS, token_words
 
 TOKEN = re.compile(r"[^\W_]+")
+# In a short list, any word can be a large share.
+FEWEST_COMMON_USES = 100
+MOST_MERGED = 0.1
 
 
 @dataclass
@@ -73,9 +76,24 @@ class Preprocessor:
         return word if not seen or word in seen else seen.most_common(1)[0][0]
 
 
-def common_words(terms: Sequence[tuple[str, ...]], share: float) -> set[str]:
-    """The words in more than `share` of an ontology's terms, such as SNOMED's `structure`."""
-    return {word for word, count in _frequencies(terms).items() if count > share * len(terms)}
+def common_words(ontologies: Sequence[set[tuple[str, ...]]], share: float) -> set[str]:
+    """The words in more than `share` of an ontology's labels, such as SNOMED's `structure`.
+
+    A word is kept if it tells labels apart, as `carcinoma` does `lung carcinoma` and `lung`.
+    """
+    frequent = {
+        word
+        for labels in ontologies
+        for word, count in _frequencies(labels).items()
+        if count > max(share * len(labels), FEWEST_COMMON_USES)
+    }
+
+    def tells_apart(word: str, labels: set[tuple[str, ...]]) -> bool:
+        rests = [tuple(w for w in label if w != word) for label in labels if word in label]
+        merged = sum(rest in labels for rest in rests)
+        return merged > MOST_MERGED * max(len(rests), FEWEST_COMMON_USES)
+
+    return {word for word in frequent if not any(tells_apart(word, o) for o in ontologies)}
 
 
 def build_corpus(
@@ -83,11 +101,9 @@ def build_corpus(
 ) -> Corpus:
     """`sides` are the source's and the target's terms."""
     preprocess = Preprocessor(settings["normalise"])
-    common: set[str] = set()
-    for side in sides:
-        main = [preprocess(text) for text in side["text"][side["main"]].tolist()]
-        common |= common_words(main, settings["common_share"])
-    log.info("words dropped as common: %s", ", ".join(sorted(common)) or "none")
+    labels = [set(map(preprocess, side["text"][side["main"]].tolist())) for side in sides]
+    if common := common_words(labels, settings["common_share"]):
+        log.warning("ignoring words that very many labels hold: %s", ", ".join(sorted(common)))
     phrase_ids: dict[tuple[str, ...], int] = {}
 
     @cache

@@ -17,18 +17,19 @@ LEAST_COSINE = 1e-9
 CHUNK_PAIRS = 2048
 
 
-def log_probabilities(cosines: torch.Tensor, temperature: float) -> torch.Tensor:
+def log_probabilities(cosines: torch.Tensor, settings: dict[str, Any]) -> torch.Tensor:
     """Equation 5, over each row of cosines between a phrase and its positives and negatives."""
-    return cosines.clamp(min=LEAST_COSINE).pow(1 / temperature).log_softmax(1)
+    roots = cosines.clamp(min=LEAST_COSINE).pow(1 / settings["temperature"])
+    return torch.log_softmax(settings["sharpness"] * roots, 1)
 
 
 def siamese_loss(
     cosines: torch.Tensor, initial: torch.Tensor, positive: torch.Tensor, settings: dict[str, Any]
 ) -> torch.Tensor:
     """Equations 2 to 6. `initial` are the cosines before training; `positive` marks columns."""
-    predicted = log_probabilities(cosines, settings["temperature"])
+    predicted = log_probabilities(cosines, settings)
     wanted = settings["similarity_weight"] * positive / positive.sum()
-    remembered = log_probabilities(initial, settings["temperature"]).exp()
+    remembered = log_probabilities(initial, settings).exp()
     targets = wanted + settings["distillation_weight"] * remembered
     return -(targets * predicted).sum(1).mean()
 
@@ -74,6 +75,10 @@ def siamese_cbow(corpus: Corpus, vectors: torch.Tensor, settings: dict[str, Any]
         loss.backward()
         torch.nn.utils.clip_grad_norm_(words, settings["gradient_clip"])
         optimiser.step()
+        if settings["limit_lengths"]:
+            # Or a word that one ontology adds to many names grows until it parts them from matches.
+            with torch.no_grad():
+                words *= (vectors.norm(dim=1) / words.norm(dim=1).clamp(min=1e-9)).clamp(max=1)[:, None]
         log.info("epoch %d: loss %.6g", epoch + 1, loss.item())
     return words.detach()
 
