@@ -19,6 +19,7 @@ properties:
       wordnet:
         description: The folder with WordNet's data.noun, such as /usr/share/wordnet.
         type: [string, "null"]
+        format: path
         default: null
       conceptnet_dump:
         description: ConceptNet's file of assertions.
@@ -93,6 +94,7 @@ properties:
             description: A Hugging Face model's name or folder, or `builtin` for random projections.
             type: string
             minLength: 1
+            format: path-or-name
             default: builtin
           dimensions:
             description: The size of an encoder's vectors. A word2vec file's keep theirs.
@@ -101,7 +103,7 @@ properties:
           rarity:
             description: Scale each vector by its word's inverse frequency to this power.
             <<: *weight
-            default: 0.5
+            default: 0.75
       scbow:
         <<: *section
         properties:

@@ -2,17 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urljoin
 
 from suture.errors import SutureError
 from suture.files import StrPath
 from suture.knowledge.lexicons import conceptnet_text
+from suture.knowledge.paraphrases import Pairs
 from suture.knowledge.web import Fault, Service
 from suture.progress import progress
-
-Pairs = Iterator[tuple[str, str]]
 
 BABELNET_KEY = "BABELNET_KEY"
 CONCEPTNET_PAGE = 1000

@@ -10,8 +10,11 @@ import pyarrow as pa
 from suture.files import StrPath
 from suture.frames import write_frame
 from suture.job import log
+from suture.matching.lexicon import ACRONYM
 from suture.matching.words import words_of
 from suture.ontology.model import Ontology
+
+Pairs = Iterable[tuple[str, str]]
 
 SCHEMA = pa.schema({"phrase": pa.string(), "paraphrase": pa.string(), "source": pa.string()})
 
@@ -32,7 +35,9 @@ def synonymous_names(ontology: Ontology) -> pd.DataFrame:
     names = names.assign(rank=rank)[rank.notna() & ~((rank == 2) & scoped)]
     names = names.sort_values(["cls", "rank", "text"])
     main = ~names["cls"].duplicated()
-    return names.assign(main=main)[main | (names["rank"] < 3)].drop(columns="rank")
+    # Once case-folded, an acronym is too easily another acronym or a word.
+    synonym = (names["rank"] < 3) & ~names["text"].str.contains(ACRONYM)
+    return names.assign(main=main)[main | synonym].drop(columns="rank")
 
 
 def terms_of(ontology: Ontology, synonyms: bool) -> pd.DataFrame:
@@ -40,6 +45,15 @@ def terms_of(ontology: Ontology, synonyms: bool) -> pd.DataFrame:
     names = synonymous_names(ontology)
     matchable = ontology.classes["matchable"].to_numpy()[names["cls"]]
     return names[matchable & (names["main"] | synonyms)]
+
+
+def term_texts(ontologies: Iterable[Ontology], synonyms: bool) -> list[str]:
+    return [text for one in ontologies for text in terms_of(one, synonyms)["text"].tolist()]
+
+
+def label_pairs(source: Ontology, target: Ontology, mappings: pd.DataFrame) -> Pairs:
+    left = source.classes["label"].iloc[mappings["source"]]
+    return zip(left, target.classes["label"].iloc[mappings["target"]], strict=True)
 
 
 def synonym_sets(ontology: Ontology) -> Iterator[list[str]]:
@@ -73,7 +87,7 @@ def queries(terms: Iterable[str]) -> list[str]:
     return sorted(phrases, key=lambda phrase: (phrase not in whole, phrase))
 
 
-def look_up(terms: Iterable[str], lexicon: Iterable[list[str]]) -> Iterator[tuple[str, str]]:
+def look_up(terms: Iterable[str], lexicon: Iterable[list[str]]) -> Pairs:
     """Each entry that is a sub-phrase of a term, however spelled, paired with its synonyms."""
     wanted = {phrase for term in terms for phrase in sub_phrases(words_of(term))} - {""}
     for synonyms in lexicon:
@@ -83,10 +97,10 @@ def look_up(terms: Iterable[str], lexicon: Iterable[list[str]]) -> Iterator[tupl
                     yield from ((phrase, other) for other in synonyms[:MOST_PARTNERS])
 
 
-def write_paraphrases(path: StrPath, found: dict[str, Iterable[tuple[str, str]]]) -> None:
+def write_paraphrases(path: StrPath, found: Iterable[tuple[str, Pairs]]) -> None:
     """Write each source's distinct pairs."""
     rows = []
-    for source, pairs in found.items():
+    for source, pairs in found:
         distinct = sorted({(phrase, other) for phrase, other in pairs if phrase != other})
         log.info("%s: %d pairs", source, len(distinct))
         rows += [(*pair, source) for pair in distinct]

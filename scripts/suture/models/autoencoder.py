@@ -19,6 +19,10 @@ class Autoencoder(torch.nn.Module):
     def code(self, phrases: torch.Tensor) -> torch.Tensor:
         return F.relu(self.encoder(phrases))
 
+    def unit_codes(self, phrases: torch.Tensor) -> torch.Tensor:
+        # A code of zeros has no direction, and would be far even from itself.
+        return F.normalize(self.code(phrases) + 1e-6)
+
     def forward(self, phrases: torch.Tensor) -> torch.Tensor:
         """The reconstruction before its sigmoid."""
         logits: torch.Tensor = self.decoder(self.code(phrases))
@@ -56,7 +60,8 @@ def train_autoencoder(
         # Either phrase of a pair may be the corrupted one.
         shuffled = random.permuted(random.permutation(pairs), axis=1)
         total = torch.zeros((), device=phrases.device)
-        for batch in torch.as_tensor(shuffled, device=phrases.device).split(size):
+        for start in range(0, len(pairs), size):
+            batch = torch.as_tensor(shuffled[start : start + size], device=phrases.device)
             x, y = batch.T
             logits = model(corrupted(phrases[x], settings["corruption"], random))
             loss = reconstruction_loss(logits, targets[x], targets[y])

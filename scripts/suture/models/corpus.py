@@ -10,15 +10,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from safetensors.numpy import save
 
 from suture.errors import SutureError
-from suture.files import StrPath
+from suture.files import StrPath, atomic
 from suture.frames import read_frame, write_frame
 from suture.job import log
 from suture.matching.words import STOP_WORDS, token_words
 
 TOKEN = re.compile(r"[^\W_]+")
-# In a short list, any word can be a large share.
+# In a short list, even a telling word can be in a large share of the terms.
+FEWEST_TERMS = 2000
 FEWEST_COMMON_USES = 100
 MOST_MERGED = 0.1
 
@@ -49,6 +51,11 @@ class Corpus:
     @classmethod
     def load(cls, folder: StrPath) -> "Corpus":
         return cls(*(read_frame(Path(folder, f"{table.name}.parquet")) for table in fields(cls)))
+
+
+def write_arrays(path: StrPath, **arrays: np.ndarray) -> None:
+    with atomic(path) as scratch:
+        scratch.write_bytes(save({name: np.ascontiguousarray(a) for name, a in arrays.items()}))
 
 
 class Preprocessor:
@@ -121,12 +128,17 @@ def build_corpus(
     if names["side"].nunique() < 2:
         raise SutureError("an ontology has no class with a word in its name, so none can match.")
     frequencies = _frequencies(phrase_ids)
-    terms = len(phrase_ids)
+    terms = max(len(phrase_ids), FEWEST_TERMS)
 
     ends = np.sort([phrases_of(paraphrases[end]) for end in ("phrase", "paraphrase")], axis=0)
     pairs = pd.DataFrame({"left": ends[0], "right": ends[1], "source": paraphrases["source"].array})
     pairs = pairs.query("0 <= left < right").drop_duplicates(["left", "right"])
     log.info("pairs by source: %s", pairs["source"].value_counts().to_dict())
+    if pairs.empty:
+        log.warning(
+            "no paraphrases were found, so nothing can be trained. Add a background ontology, or "
+            "a source under `paraphrases`."
+        )
 
     vocabulary = sorted({word for phrase in phrase_ids for word in phrase})
     row = {word: number for number, word in enumerate(vocabulary)}

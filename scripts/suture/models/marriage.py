@@ -8,11 +8,22 @@ from suture.matching.selection import marry
 from suture.models.search import BLOCK_CELLS
 from suture.progress import progress
 
+# A synonym says a little less about a class than its label does.
+SYNONYM_WEIGHT = 0.95
 FIRST_OFFERS = 3
 MOST_OFFERS_A_ROUND = 1 << 18
 # Scores are kept to these decimals; beyond them, the same product may come out otherwise.
 DECIMALS = 5
 STEP = 10.0**-DECIMALS
+
+
+def contenders_of(names: pd.DataFrame, units: torch.Tensor) -> pd.DataFrame:
+    """The contenders of a corpus's `names`, given a unit vector for each phrase."""
+    weights = torch.tensor(np.where(names["main"], 1, SYNONYM_WEIGHT), dtype=units.dtype)
+    vectors = units[np.array(names["phrase"])] * weights[:, None]
+    split = int((names["side"] == 0).sum())
+    pairs = contenders(names[:split], names[split:], vectors[:split], vectors[split:])
+    return pairs.assign(target_name=pairs["target_name"] + split)
 
 
 def contenders(

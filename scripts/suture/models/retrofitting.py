@@ -45,6 +45,16 @@ def margin_loss(left: torch.Tensor, right: torch.Tensor, barred: torch.Tensor, m
     return (margin - own + hardest).clamp(min=0).sum() / len(left)
 
 
+def retrofit(
+    model: str, corpus: Corpus, vectors: torch.Tensor, settings: dict[str, Any], seed: int
+) -> torch.Tensor:
+    if corpus.paraphrases.empty:
+        return vectors
+    if model == "wieting":
+        return wieting(corpus, vectors, settings, seed)
+    return siamese_cbow(corpus, vectors, settings)
+
+
 def siamese_cbow(corpus: Corpus, vectors: torch.Tensor, settings: dict[str, Any]) -> torch.Tensor:
     """The retrofitted vectors. An epoch is one Adam step on all pairs, as in the authors' code."""
     bags = Bags.of(corpus)
@@ -67,7 +77,7 @@ def siamese_cbow(corpus: Corpus, vectors: torch.Tensor, settings: dict[str, Any]
 
     initial = cosines(vectors)
     positive = torch.arange(initial.shape[1], device=vectors.device) == 0
-    words = vectors.clone().requires_grad_()
+    words, lengths = vectors.clone().requires_grad_(), vectors.norm(dim=1, keepdim=True)
     optimiser = torch.optim.Adam([words], lr=settings["learning_rate"])
     for epoch in progress(range(settings["epochs"]), "retrofitting"):
         loss = siamese_loss(cosines(words), initial, positive, settings)
@@ -78,7 +88,7 @@ def siamese_cbow(corpus: Corpus, vectors: torch.Tensor, settings: dict[str, Any]
         if settings["limit_lengths"]:
             # Or a word that one ontology adds to many names grows until it parts them from matches.
             with torch.no_grad():
-                words *= (vectors.norm(dim=1) / words.norm(dim=1).clamp(min=1e-9)).clamp(max=1)[:, None]
+                words *= (lengths / words.norm(dim=1, keepdim=True).clamp(min=1e-9)).clamp(max=1)
         log.info("epoch %d: loss %.6g", epoch + 1, loss.item())
     return words.detach()
 

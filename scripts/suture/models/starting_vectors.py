@@ -1,7 +1,5 @@
 """The word vectors that retrofitting starts from."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -27,11 +25,22 @@ def from_word2vec(words: pd.DataFrame, path: StrPath, seed: int) -> np.ndarray:
     return vectors
 
 
-def from_projections(words: Sequence[str], dimensions: int, seed: int) -> np.ndarray:
-    return LENGTH * word_vectors(words, dimensions, seed)
+def from_projections(words: pd.DataFrame, dimensions: int, seed: int) -> np.ndarray:
+    return LENGTH * word_vectors(words["word"].tolist(), dimensions, seed)
 
 
-def from_encodings(encodings: np.ndarray, dimensions: int) -> np.ndarray:
+def from_encoder(
+    words: pd.DataFrame, model: StrPath, dimensions: int, cache: StrPath, gpus: int
+) -> np.ndarray:
+    # The other sources need no torch.
+    from suture.models.device import claim_device
+    from suture.models.transformer import encode_texts
+
+    with claim_device(gpus) as device:
+        return distilled(encode_texts(words["spelling"].tolist(), model, cache, device), dimensions)
+
+
+def distilled(encodings: np.ndarray, dimensions: int) -> np.ndarray:
     """An encoder's vectors of single words, less what all share, on their principal axes."""
     centred = (encodings - encodings.mean(0)).astype(np.float64)
     _, axes = np.linalg.eigh(centred.T @ centred)
