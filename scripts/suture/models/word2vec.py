@@ -46,7 +46,7 @@ def _numbers(values: bytes) -> np.ndarray:
 def _entries(file: BinaryIO) -> tuple[bool, int, Iterator[tuple[bytes, bytes]]]:
     """Whether the file is binary, its dimensions, and each word with its undecoded numbers."""
     first = file.readline(LONGEST_LINE)
-    header = first.split()
+    header, count = first.split(), 0
     if len(header) == 2 and all(part.isdigit() for part in header):
         count, dimensions = map(int, header)
         first = file.readline(LONGEST_LINE)
@@ -54,8 +54,17 @@ def _entries(file: BinaryIO) -> tuple[bool, int, Iterator[tuple[bytes, bytes]]]:
             return True, dimensions, _binary_entries(first, file, count, 4 * dimensions)
     elif (dimensions := len(header) - 1) < 1 or not _is_text_row(first, dimensions):
         raise ValueError("it begins with neither two counts nor a word and its numbers")
-    rows = (line.split(None, 1) for line in chain([first], file))
-    return False, dimensions, ((row[0], row[1]) for row in rows if len(row) == 2)
+    return False, dimensions, _text_entries(chain([first], file), count)
+
+
+def _text_entries(lines: Iterator[bytes], count: int) -> Iterator[tuple[bytes, bytes]]:
+    done = 0
+    for line in lines:
+        if len(row := line.split(None, 1)) == 2:
+            done += 1
+            yield row[0], row[1]
+    if done < count:
+        raise ValueError(f"it ends after {done} of its {count} words")
 
 
 def _is_text_row(line: bytes, dimensions: int) -> bool:
