@@ -1,5 +1,6 @@
 """Sets of synonyms from WordNet's database, ConceptNet's dump and users' tables of pairs."""
 
+import csv
 import io
 import re
 from collections.abc import Iterator
@@ -67,3 +68,29 @@ def conceptnet_dump(path: StrPath) -> Synonyms:
             f"{path} holds no English /r/Synonym edge. Set paraphrases.conceptnet_dump to "
             "ConceptNet's file of assertions, as it was downloaded."
         )
+
+
+def table_pairs(path: StrPath) -> list[tuple[str, str]]:
+    """The first two cells of each row of a table that needs no header."""
+    lines = read_lines(path)
+    # Names hold commas often, semicolons seldom and tabs never.
+    fitting = (s for s in "\t;," if 2 * sum(s in line for line in lines) > len(lines))
+    separator = next(fitting, "\t")
+    # Line by line, so that a stray quote cannot swallow the rows after it.
+    rows = (next(csv.reader([line], delimiter=separator)) for line in lines)
+    pairs = [(row[0].strip(), row[1].strip()) for row in rows if len(row) > 1]
+    if not (pairs := [pair for pair in pairs if all(pair)]):
+        raise SutureError(f"{path} needs two columns, parted by tabs, semicolons or commas.")
+    return pairs
+
+
+def read_lines(path: StrPath) -> list[str]:
+    """The lines of a text file that are not blank."""
+    try:
+        with io.TextIOWrapper(open_content(path), "utf-8-sig") as file:
+            return [line.strip(" \n") for line in file if line.strip()]
+    except UnicodeDecodeError as error:
+        raise SutureError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from error
+
+
+LEXICONS = {"wordnet": wordnet, "conceptnet_dump": conceptnet_dump}
