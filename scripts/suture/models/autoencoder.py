@@ -37,8 +37,8 @@ def reconstruction_loss(logits: torch.Tensor, x: torch.Tensor, y: torch.Tensor) 
 def corrupted(rows: torch.Tensor, share: float, random: np.random.Generator) -> torch.Tensor:
     """The rows, each with the same number of randomly chosen components set to zero."""
     noise = random.random(rows.shape)
-    dropped = round(share * rows.shape[1])
-    kept = noise >= np.partition(noise, min(dropped, rows.shape[1] - 1))[:, dropped : dropped + 1]
+    dropped = min(round(share * rows.shape[1]), rows.shape[1] - 1)
+    kept = noise >= np.partition(noise, dropped)[:, dropped, None]
     return rows * torch.as_tensor(kept, device=rows.device)
 
 
