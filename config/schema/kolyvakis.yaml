@@ -67,7 +67,7 @@ properties:
       t2:
         description: The greatest cosine distance between a mapping's codes in the autoencoder.
         <<: *distance
-        default: 0.2
+        default: 0.1
       terms:
         <<: *section
         properties:

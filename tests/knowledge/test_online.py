@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from helpers import run_workflow
 
+from helpers import run_workflow
 from suture.errors import SutureError
 from suture.frames import read_frame
 from suture.knowledge import online, web
@@ -164,7 +164,9 @@ def test_missing_credentials_stop_before_any_request(server, monkeypatch):
 
 def test_wikipedia_traces_redirects_across_lag_and_continuations(server, waits):
     steps = {
-        "normalized": [{"from": t, "to": t.capitalize()} for t in ("jawbone", "chin", "head", "zz")],
+        "normalized": [
+            {"from": t, "to": t.capitalize()} for t in ("jawbone", "chin", "head", "zz")
+        ],
         "redirects": [
             {"from": "Jawbone", "to": "Mandible"},
             {"from": "Chin", "to": "Mandible", "tofragment": "Body"},

@@ -1,8 +1,8 @@
 import gzip
 
 import pytest
-from helpers import DATA, needs_data, ontology
 
+from helpers import DATA, needs_data, ontology
 from suture.errors import SutureError
 from suture.knowledge import lexicons
 from suture.knowledge.paraphrases import look_up, queries, synonym_sets, terms_of

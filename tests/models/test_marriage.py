@@ -4,7 +4,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suture.matching.selection import MAPPED, OUTLIER, marry, select
+from suture.matching.selection import OUTLIER, marry, select
 from suture.models.marriage import STEP, SYNONYM_WEIGHT, contenders_of
 from suture.models.outliers import as_candidates, with_outliers
 

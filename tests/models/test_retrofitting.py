@@ -91,7 +91,9 @@ def test_retrofitting_carries_a_synonym_over_to_unseen_phrases(model):
     corpus = corpus_of(*sides, list(zip(*sides, strict=True))[3:])
     initial = torch.tensor(from_projections(corpus.words, 200, 0))
     trained = retrofit(model, corpus, initial, DEFAULTS[model] | {"epochs": 15}, 0)
-    assert torch.equal(trained, retrofit(model, corpus, initial, DEFAULTS[model] | {"epochs": 15}, 0))
+    assert torch.equal(
+        trained, retrofit(model, corpus, initial, DEFAULTS[model] | {"epochs": 15}, 0)
+    )
 
     def lead(words):
         units = dict(zip(texts_of(corpus), Bags.of(corpus).units(words), strict=True))

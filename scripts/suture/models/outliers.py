@@ -37,4 +37,4 @@ def with_outliers(candidates: pd.DataFrame, codes: np.ndarray, t2: float) -> pd.
 
 
 def _shown(distances: pd.Series) -> pd.Series:
-    return distances.map("{:.3f}".format).astype("str")
+    return distances.map("{:z.3f}".format).astype("str")

@@ -34,7 +34,9 @@ def siamese_loss(
     return -(targets * predicted).sum(1).mean()
 
 
-def margin_loss(left: torch.Tensor, right: torch.Tensor, barred: torch.Tensor, margin: float) -> Any:
+def margin_loss(
+    left: torch.Tensor, right: torch.Tensor, barred: torch.Tensor, margin: float
+) -> Any:
     """Wieting's hinge over pairs of unit vectors, against the hardest negatives in the batch.
 
     Rows and columns of `barred` are the left phrases, then the right; it marks who is no negative.
@@ -58,7 +60,8 @@ def retrofit(
 def siamese_cbow(corpus: Corpus, vectors: torch.Tensor, settings: dict[str, Any]) -> torch.Tensor:
     """The retrofitted vectors. An epoch is one Adam step on all pairs, as in the authors' code."""
     bags = Bags.of(corpus)
-    anchors, positives = np.concatenate([corpus.pairs, corpus.pairs[:, ::-1]]).T
+    # Either phrase of a pair is an anchor in turn.
+    anchors = corpus.pairs.T.ravel()
     distinct, anchor_of = np.unique(anchors, return_inverse=True)
     negatives = negatives_of(distinct, corpus.terms, bags.units(vectors), settings)
     # A phrase's cosines with its negatives are computed once, however many paraphrases it has.
@@ -123,7 +126,9 @@ def wieting(
             rows = torch.as_tensor(used, dtype=torch.int64, device=words.device)
             moving = words[rows].requires_grad_()
             left, right = phrases.units(moving).chunk(2)
-            loss = margin_loss(left, right, torch.as_tensor(barred).to(rows.device), settings["margin"])
+            loss = margin_loss(
+                left, right, torch.as_tensor(barred).to(rows.device), settings["margin"]
+            )
             loss += settings["pull"] * (moving - vectors[rows]).square().sum()
             (gradient,) = torch.autograd.grad(loss, moving)
             squares[rows] += gradient.square()
