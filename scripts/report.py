@@ -1,0 +1,6 @@
+from suture.job import job
+from suture.report.page.render import write_report
+
+with job(snakemake.log[0]):
+    params = snakemake.params
+    write_report(snakemake.output.page, params.tasks, params.evaluation, params.figures)
