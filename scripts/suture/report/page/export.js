@@ -26,13 +26,19 @@ function cell(value) {
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** Quoted only where YAML needs it, since spreadsheets wrap a line with quotes in more of them. */
+function yamlText(text) {
+  const isPlain = /^[a-z][\w:/#.~%?=&-]*(?<!:)$/i.test(text) && !/^(yes|no|on|off|true|false|null)$/i.test(text);
+  return isPlain ? text : JSON.stringify(text);
+}
+
 /** The rows of a file that these ledgers share. A pair decided again loses its earlier rows. */
 function currentRows(ledgers) {
   const replaced = new Set();
   const fresh = new Map();
   for (const ledger of ledgers) {
     const changes = new Map(ledger.changes());
-    for (const row of ledger.rows) if (changes.has(row.key)) replaced.add(row.line);
+    for (const row of ledger.rows) if (row.keys.some((key) => changes.has(key))) replaced.add(row.line);
     for (const [key, edit] of changes) {
       if (!edit.decision) continue;
       const { predicate, modifier } = VERDICTS[edit.decision];
@@ -59,7 +65,7 @@ function sssomText(rows, task) {
   const declared = [...prefixes.namespaces].filter(([name]) => used.has(name)).sort();
   const lines = [
     "#curie_map:",
-    ...declared.map(([name, iri]) => `#  ${JSON.stringify(name)}: ${JSON.stringify(iri)}`),
+    ...declared.map(([name, iri]) => `#  ${yamlText(name)}: ${yamlText(iri)}`),
     `#mapping_set_id: urn:suture:decisions:${task.sharing[0]}`,
     "#license: https://w3id.org/sssom/license/unspecified",
     columns.map(cell).join("\t"),

@@ -5,7 +5,7 @@ const VERDICTS = {
   rejected: { key: "r", button: "Reject", predicate: "skos:exactMatch", modifier: "Not" },
   broad: { key: "b", button: "Target broader", predicate: "skos:broadMatch" },
   narrow: { key: "n", button: "Target narrower", predicate: "skos:narrowMatch" },
-  close: { key: "c", button: "Close", predicate: "skos:closeMatch" },
+  close: { key: "c", button: "Close match", predicate: "skos:closeMatch" },
   related: { predicate: "skos:relatedMatch" },
 };
 
@@ -50,9 +50,10 @@ class Ledger {
     // A later report in the same place goes on with the same work. Other reports do not.
     this.storeKey = JSON.stringify(["suture", location.pathname, ...task.identity]);
     for (const row of rows) {
-      if (row.source < 0 || row.target < 0 || !row.decision) continue;
-      row.key = this.keyOf(row);
-      if (row.fate !== "superseded") this.filed.set(row.key, row);
+      // Once a class has retired, a row answers both to the pair as written and to its successor.
+      row.keys = row.decision ? [pairKey(row.subject, row.object)] : [];
+      if (row.decision && row.source >= 0 && row.target >= 0) row.keys.push(this.keyOf(row));
+      if (row.fate !== "superseded") for (const key of row.keys) this.filed.set(key, row);
     }
     this.restore();
     this.#yieldToFile();
@@ -69,13 +70,11 @@ class Ledger {
   }
 
   #yieldToFile() {
-    const written = new Map(this.rows.map((row) => [pairKey(row.subject, row.object), row]));
     const overruled = [];
     const before = this.seen.size;
     for (const [key, seen] of this.seen) {
       const edit = this.edits.get(key);
-      // A class may have retired since, so that the file's row now stands for another pair.
-      const row = this.filed.get(key) ?? written.get(key);
+      const row = this.filed.get(key);
       const isNewer = !seen.includes(gist(row));
       const isDraft = edit && !edit.decision && edit.comment && !row;
       if (isDraft || (edit && !isNewer && gist(edit) !== gist(row))) continue;
