@@ -1,0 +1,8 @@
+from suture.job import job
+from suture.knowledge.umls import concepts_named
+from suture.ontology.model import Ontology
+
+with job(snakemake.log[0]):
+    sides = map(Ontology.load, (snakemake.input.source, snakemake.input.target))
+    texts = [text for side in sides for text in side.names["text"]]
+    concepts_named(snakemake.input.tables, texts).save(snakemake.output.tables)
