@@ -1,0 +1,90 @@
+"""The BioHAN methods: from a task's name vectors and seeds to scored candidates."""
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+
+from suture.arrays import first_of_each, pair_keys
+from suture.files import StrPath
+from suture.job import log
+from suture.matching.biohan_embedding import FEWEST_SEEDS, Embedder, Settings
+from suture.matching.biohan_recipes import Recipe
+from suture.models.hgat import RADIUS, Network, fermi_dirac
+from suture.models.hgat_losses import pair_distances
+from suture.models.name_vectors import NameVectors
+from suture.models.search import nearest
+from suture.ontology.enrichment import as_stated
+from suture.ontology.model import Ontology
+
+NEIGHBOURS = 5
+BLOCK = 1 << 14
+# Distances are scaled so that this share of the seeds' classes have a wrong partner with a
+# similarity above one half. That puts all networks and encoders on one scale.
+IMPOSTOR_SHARE = 0.2
+
+# A seed's confidence, justification and evidence, by its origin. The similarity stays under 0.89.
+SEEDS = {
+    "file": (1.0, "semapv:UnspecifiedMatching", "seed: in the training file"),
+    "exact": (0.98, "semapv:LexicalMatching", "seed: a shared name"),
+    "background": (0.92, "semapv:BackgroundKnowledgeBasedMatching", "seed: a shared anchor"),
+}
+
+
+def biohan_candidates(
+    source: Ontology,
+    target: Ontology,
+    names: NameVectors,
+    seeds: pd.DataFrame,
+    recipe: Recipe,
+    settings: Settings,
+    device: torch.device,
+    checkpoint: StrPath,
+    code: str = "",
+) -> pd.DataFrame:
+    if not recipe.enriched:
+        source, target = as_stated(source), as_stated(target)
+    offset = np.array([0, len(source)])
+    seed_pairs = seeds[["source", "target"]].to_numpy(np.int64) + offset
+    embedder = Embedder(source, target, names, seed_pairs, recipe, settings, device)
+    network, points = embedder.embed(checkpoint, code)
+    with torch.no_grad():
+        pairs = _nearest_pairs(network, points, *embedder.sides)
+        blocks = torch.from_numpy(pairs).to(device).split(BLOCK)
+        distances = torch.cat([pair_distances(network, points, block) for block in blocks]).cpu()
+    unit = _impostor_distance(pairs, distances.numpy(), seed_pairs) / RADIUS**0.5
+    log.info("distances are divided by %.6f", unit)
+    scaled = distances.double() / unit
+    candidates = pd.DataFrame(pairs - offset, columns=["source", "target"]).assign(
+        confidence=fermi_dirac(scaled).numpy().round(4),
+        justification="semapv:SemanticSimilarityThresholdMatching",
+        evidence=[f"distance {distance:.2f}" for distance in scaled.tolist()],
+    )
+    if recipe.network != "paper":
+        verdicts = pd.DataFrame.from_dict(SEEDS, "index", columns=candidates.columns[2:])
+        candidates = pd.concat([seeds.join(verdicts, on="origin")[candidates.columns], candidates])
+    return candidates.drop_duplicates(["source", "target"], ignore_index=True)
+
+
+def _nearest_pairs(
+    network: Network, points: Tensor, sources: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    def search(own: np.ndarray, others: np.ndarray) -> np.ndarray:
+        found = nearest(*network.space.search_vectors(points[own], points[others]), NEIGHBOURS)[1]
+        return np.column_stack([np.repeat(own, found.shape[1]), others[found.ravel()]])
+
+    pairs = np.concatenate([search(sources, targets), search(targets, sources)[:, ::-1]])
+    return pairs[first_of_each(pair_keys(*pairs.T))]
+
+
+def _impostor_distance(pairs: np.ndarray, distances: np.ndarray, seeds: np.ndarray) -> float:
+    """How near a wrong partner comes: a low quantile over the classes whose partner is known."""
+    ends = pd.DataFrame({"cls": pairs.ravel(), "distance": np.repeat(distances, 2)})
+    if len(seeds) >= FEWEST_SEEDS:
+        wrong = np.repeat(~np.isin(pair_keys(*pairs.T), pair_keys(*seeds.T)), 2)
+        impostors = ends[wrong & ends["cls"].isin(seeds.ravel())].groupby("cls")["distance"].min()
+    else:
+        # Whatever a class's partner is, its second nearest is seldom right.
+        impostors = ends.sort_values("distance").groupby("cls")["distance"].nth(1)
+    impostors = impostors[impostors > 0]
+    return float(impostors.quantile(IMPOSTOR_SHARE)) if len(impostors) else 1.0
