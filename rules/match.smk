@@ -17,7 +17,7 @@ rule match_exact:
     log:
         "logs/match/{task}/{method}.log",
     wildcard_constraints:
-        method="exact|ensemble",
+        method="exact",
     params:
         code=code_digest("match_exact.py"),
     threads: 1
@@ -28,3 +28,35 @@ rule match_exact:
         "../envs/tables.yaml"
     script:
         "../scripts/match_exact.py"
+
+
+TASK_INPUT = {
+    "source": source_of,
+    "target": target_of,
+    "background": background_of,
+    "training": task_file("training"),
+}
+
+
+rule match_ensemble:
+    input:
+        **TASK_INPUT,
+    output:
+        candidates=CANDIDATES,
+    log:
+        "logs/match/{task}/{method}.log",
+    wildcard_constraints:
+        method="ensemble",
+    params:
+        code=code_digest("match_ensemble.py"),
+        seed=setting("seed"),
+        xrefs=setting("xrefs"),
+    threads: 8
+    resources:
+        gpu=1,
+        mem_mb=memory(1000, 150),
+        runtime=minutes(10, 0.3),
+    conda:
+        "../envs/torch.yaml"
+    script:
+        "../scripts/match_ensemble.py"

@@ -30,15 +30,8 @@ def split_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return keys >> 32, keys & 0xFFFFFFFF
 
 
-def look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The value of each wanted key among distinct `keys`, or zero."""
-    return np.append(values, np.zeros(1, values.dtype))[pd.Index(keys).get_indexer(wanted)]
-
-
-def count_in(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """How often each wanted key occurs in `keys`."""
-    codes, distinct = pd.factorize(keys)
-    return look_up(distinct, np.bincount(codes, minlength=len(distinct)), wanted)
+def is_in(wanted: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    return np.asarray(pd.Index(wanted).isin(keys))
 
 
 def first_of_each(keys: np.ndarray) -> np.ndarray:
@@ -73,3 +66,12 @@ def best_other(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     leads = np.zeros(len(groups), bool)
     leads[tops[first_of_each(groups[tops])]] = True
     return np.where(leads, group_max(groups[~leads], values[~leads], size)[groups], best)
+
+
+def row_dots(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The dot products of the given pairs of rows, a cache's worth at a time."""
+    dots = np.empty(len(first), np.float32)
+    for start in range(0, len(first), 1024):
+        part = slice(start, start + 1024)
+        np.einsum("ij,ij->i", vectors[first[part]], vectors[second[part]], out=dots[part])
+    return dots

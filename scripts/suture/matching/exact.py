@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from suture.arrays import first_of_each, join, pair_keys
+from suture.arrays import join
 from suture.matching.lexicon import EXACT, LABEL, Lexicon, build_lexicon
 from suture.ontology.model import Ontology
 
@@ -12,13 +12,9 @@ MOST_NAMESAKES = 20
 
 
 def equal_names(lexicon: Lexicon, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """The pairs of a `left` and a `right` name with the same words or the same letters."""
-    pairs = []
-    for key in (lexicon.bag, lexicon.spelling):
-        first, second = join(key[left], key[right], MOST_NAMESAKES)
-        pairs.append(np.column_stack([left[first], right[second]]))
-    both = np.concatenate(pairs)
-    return both[first_of_each(pair_keys(*both.T))]
+    """The pairs of a `left` and a `right` name with the same words."""
+    first, second = join(lexicon.bag[left], lexicon.bag[right], MOST_NAMESAKES)
+    return np.column_stack([left[first], right[second]])
 
 
 def exact_candidates(source: Ontology, target: Ontology) -> pd.DataFrame:

@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from suture.arrays import first_of_each, pair_keys, spans
-from suture.matching.words import token_words
+from suture.arrays import first_of_each, pair_keys
+from suture.matching.tokens import tokenise, with_one_spelling, without_fillers
 from suture.ontology.model import Ontology
 
 LABEL, EXACT, RELATED, LOOSE = 3, 2, 1, 0
@@ -37,13 +37,16 @@ class Lexicon:
     class_starts: np.ndarray
     # For each name, sorted by class and then by falling strength:
     cls: np.ndarray
+    # 0 in the source, 1 in the target, 2 and up in a background.
+    side: np.ndarray
     strength: np.ndarray
     text: pa.Array
     acronym: np.ndarray
     # Equal for names with the same words in any order.
     bag: np.ndarray
-    # Equal for names with the same letters in the same order, however split into words.
-    spelling: np.ndarray
+    # Equal for names with the same words in the same order, once each has its head last.
+    phrase: np.ndarray
+    head: np.ndarray
     # Names x words: how often a name holds a word.
     counts: csr_array
     # Random numbers whose sum over a name's words is its `bag`.
@@ -58,10 +61,9 @@ class Lexicon:
         """Where each class's names begin, and the number of all names at the end."""
         return np.searchsorted(self.cls, np.arange(self.classes + 1))
 
-    @cached_property
-    def side(self) -> np.ndarray:
-        """For each name: 0 in the source, 1 in the target, 2 and up in a background."""
-        return np.searchsorted(self.class_starts, self.cls, side="right") - 1
+    @property
+    def input_names(self) -> int:
+        return int(self.name_starts[self.class_starts[2]])
 
     def names_on(self, side: int) -> np.ndarray:
         return np.arange(*self.name_starts[self.class_starts[side : side + 2]])
@@ -69,7 +71,7 @@ class Lexicon:
     @cached_property
     def rarity(self) -> np.ndarray:
         """Each word's inverse frequency among the inputs' classes, from near 0 to 1."""
-        names, words = self.counts[: self.name_starts[self.class_starts[2]]].nonzero()
+        names, words = self.counts[: self.input_names].nonzero()
         uses = words[first_of_each(pair_keys(self.cls[names], words))]
         # In a small ontology even a telling word is a large share, so assume a fair size.
         size = max(self.class_starts[2], 2000)
@@ -86,29 +88,28 @@ def build_lexicon(source: Ontology, target: Ontology, background: Sequence[Ontol
     ).sort_values(["cls", "strength", "text"], ascending=[True, False, True])
     text = pa.chunked_array(pa.array(names["text"], pa.large_string())).combine_chunks()
     cls = names["cls"].to_numpy()
-    words, owner, word_ids = _split(text)
-
-    starts = np.searchsorted(owner, np.arange(len(cls) + 1))
-    spelling = _spellings(words, starts, word_ids)
+    side = np.searchsorted(class_starts, cls, side="right") - 1
+    tokens = without_fillers(with_one_spelling(tokenise(text)), cls, side)
     counts = csr_array(
-        (np.ones(len(owner), np.float32), (owner, word_ids)), shape=(len(cls), len(words))
+        (np.ones(len(tokens.word), np.float32), (tokens.name, tokens.word)),
+        shape=(len(cls), len(tokens.vocabulary)),
     )
-    hashes = pd.util.hash_array(np.array(words, object))
-    bag = np.diff(np.append(np.uint64(0), np.cumsum(hashes[word_ids]))[starts])
-
-    keep = (np.diff(starts) > 0) & first_of_each(bag + cls.astype(np.uint64))
+    keep = (np.diff(tokens.starts) > 0) & first_of_each(tokens.bags + cls.astype(np.uint64))
     keep &= _shares_vocabulary(counts, cls, class_starts)
+    strength = names["strength"].to_numpy()[keep]
     return Lexicon(
-        words=words,
+        words=tokens.vocabulary,
+        word_hashes=tokens.word_hashes,
         class_starts=class_starts,
         cls=cls[keep],
-        strength=names["strength"].to_numpy()[keep],
+        side=side[keep],
+        strength=strength,
         text=text.filter(keep),
-        acronym=_acronyms(text, names["strength"].to_numpy())[keep],
-        bag=bag[keep],
-        spelling=spelling[keep],
+        acronym=_acronyms(text.filter(keep), strength),
+        bag=tokens.bags[keep],
+        phrase=tokens.phrases[keep],
+        head=tokens.word[tokens.starts[1:][keep] - 1],
         counts=counts[keep],
-        word_hashes=hashes,
     )
 
 
@@ -127,27 +128,6 @@ def _usable_names(ontology: Ontology, start: int, is_input: bool) -> pd.DataFram
             "strength": np.array([strengths[kind] for kind in kinds], np.int8)[codes],
         }
     )
-
-
-def _split(text: pa.Array) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The sorted vocabulary, and every word of every name as (name, word number)."""
-    tokens = pc.utf8_split_whitespace(pc.replace_substring(text, "_", " "))
-    encoded = tokens.flatten().dictionary_encode()
-    parts = [token_words(token) for token in encoded.dictionary.to_pylist()]
-    words = sorted({word for part in parts for word in part})
-    number = {word: row for row, word in enumerate(words)}
-    part_words = np.array([number[word] for part in parts for word in part], np.int32)
-    sizes = np.array([len(part) for part in parts], np.int64)
-    used = encoded.indices.to_numpy()
-    token, position = spans((np.cumsum(sizes) - sizes)[used], sizes[used])
-    return words, pc.list_parent_indices(tokens).to_numpy()[token], part_words[position]
-
-
-def _spellings(words: list[str], starts: np.ndarray, word_ids: np.ndarray) -> np.ndarray:
-    # Numbers keep their ends, or "1 2" would spell "12".
-    letters = pa.array([f"<{word}>" if word.isdigit() else word for word in words], pa.string())
-    joined = pc.binary_join(pa.ListArray.from_arrays(starts, letters.take(word_ids)), "")
-    return np.asarray(joined.dictionary_encode().indices.to_numpy())
 
 
 def _acronyms(text: pa.Array, strength: np.ndarray) -> np.ndarray:

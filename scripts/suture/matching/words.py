@@ -51,6 +51,20 @@ ENDINGS = [
 ]
 ANY_ENDING = re.compile(r"(?:s|ae|i|re|ise|ised|ising|isation)$|[ao]e|our|sulph|leuc")
 
+# What turns a Latin or Greek root into a noun or an adjective, in any case and number.
+DERIVATION = re.compile(
+    r"(?<=...)[ei]?(?:a[clnr]|ar[eiy]|a?ory|[ai]tic|ical|ic|ine|ous|ile|ive|[ao]rum|[aeiy]|[aeiu]s"
+    r"|um|on|al[ei]s?|aris|icus|ius)$"
+)
+
+
+def stem(word: str) -> str:
+    """
+    >>> stem("aortic") == stem("aorta"), stem("maxillary") == stem("axillary")
+    (True, False)
+    """
+    return DERIVATION.sub("", word, count=1)
+
 
 def words_of(name: str) -> list[str]:
     """

@@ -3,19 +3,40 @@
 import numpy as np
 import torch
 
+from suture.models.device import in_batches
 from suture.progress import progress
 
-BLOCK_CELLS = 1 << 22
+# A block fits the CPU's cache; a GPU needs far more to be kept busy.
+BLOCK_CELLS = {"cpu": 1 << 21, "cuda": 1 << 28}
+STRIPE = 16
 
 
 def nearest(queries: torch.Tensor, keys: torch.Tensor, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Each query's `k` best keys by dot product, best first, as (scores, key rows)."""
     k = min(k, len(keys))
-    step = max(64, BLOCK_CELLS // max(len(keys), 1))
     scores = np.empty((len(queries), k), np.float32)
     rows = np.empty((len(queries), k), np.int64)
-    for start in progress(range(0, len(queries), step), "searching"):
-        best = (queries[start : start + step] @ keys.T).topk(k)
-        scores[start : start + step] = best.values.cpu().numpy()
-        rows[start : start + step] = best.indices.cpu().numpy()
+
+    def search(block: slice) -> None:
+        values, indices = top(queries[block] @ keys.T, k)
+        scores[block], rows[block] = values.cpu().numpy(), indices.cpu().numpy()
+
+    size = max(128, BLOCK_CELLS[keys.device.type] // max(len(keys), 1))
+    blocks = in_batches(search, len(queries), size)
+    for _ in progress(blocks, "searching", total=-(-len(queries) // size)):
+        pass
     return scores, rows
+
+
+def top(scores: torch.Tensor, k: int) -> tuple[torch.Tensor, torch.Tensor]:
+    """As `topk` on each row, but ranking only the stripes of columns with the highest maxima."""
+    stripes = scores.shape[1] // STRIPE
+    if stripes <= 3 * k:
+        return scores.topk(k)
+    whole = stripes * STRIPE
+    _, best = top(scores[:, :whole].unflatten(1, (STRIPE, stripes)).amax(1), k)
+    steps = torch.arange(0, whole, stripes, device=scores.device)
+    rest = torch.arange(whole, scores.shape[1], device=scores.device).expand(len(scores), -1)
+    columns = torch.cat([(best[:, :, None] + steps).flatten(1), rest], dim=1)
+    values, places = scores.gather(1, columns).topk(k)
+    return values, columns.gather(1, places)

@@ -1,0 +1,53 @@
+"""The default matcher's last step: each pair's confidence, with all other pairs in view."""
+
+import numpy as np
+import pandas as pd
+
+from suture.matching.context import context_evidence, without_rivals
+from suture.matching.explanation import in_words, justifications
+from suture.matching.partners import second_partners
+from suture.matching.scorer import Scorer, log_odds, probability
+from suture.matching.task import Task
+
+# One of two classes with the same name may be the wrong one, however good the evidence is.
+SHARED_CONFIDENCE = 0.85
+
+
+def judge(task: Task, evidence: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
+    """The scored candidates, as selection takes them."""
+    if evidence.empty:
+        return pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in COLUMNS.items()})
+    pairs = evidence.assign(**context_evidence(task, evidence))
+    odds = log_odds(scorer.in_context, pairs) + pairs["linked"].to_numpy()
+    order = np.argsort(-odds, kind="stable")
+    pairs, confidence = pairs.iloc[order], probability(odds[order].astype(float))
+
+    alone = confidence.copy()
+    contested = (pairs["rival_most"] > 0.05).to_numpy()
+    unopposed = without_rivals(pairs[contested])
+    alone[contested] = probability(
+        log_odds(scorer.in_context, unopposed) + unopposed["linked"].to_numpy()
+    )
+    seconds, winners = second_partners(task, pairs, alone)
+    confidence[winners] = np.maximum(confidence[winners], SHARED_CONFIDENCE * alone[winners])
+    # A second partner stays behind its winner, which is the one kept when one-to-one is asked for.
+    confidence[seconds] = np.minimum(SHARED_CONFIDENCE * alone[seconds], confidence[winners] - 1e-3)
+    return pd.DataFrame(
+        {
+            "source": pairs["source"].to_numpy(),
+            "target": pairs["target"].to_numpy() - len(task.source),
+            "confidence": confidence,
+            "justification": justifications(pairs),
+            "evidence": in_words(task, pairs),
+            "shareable": np.isin(np.arange(len(pairs)), seconds),
+        }
+    )
+
+
+COLUMNS = {
+    "source": "int64",
+    "target": "int64",
+    "confidence": "float64",
+    "justification": "str",
+    "evidence": "str",
+}

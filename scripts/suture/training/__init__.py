@@ -1,0 +1,1 @@
+"""Rebuilds the shipped scorer from open ontologies."""
