@@ -21,9 +21,18 @@ LACKS_GPU = ON_ONE_MACHINE and "gpu" in list(workflow.global_resources) and not 
 if LACKS_GPU:
     workflow.global_resources["gpu"] = workflow.cores
 
+# What other rule files want done before the first job, once the folder is ours.
+ON_START = []
+
 
 onstart:
     checked(lock_folder)
+    # The limit on job starts is meant for clusters. Its timer would hold up the exit by a second,
+    # and no option turns it off.
+    if ON_ONE_MACHINE:
+        workflow.scheduler.job_rate_limiter = None
+    for hook in ON_START:
+        hook()
     if LACKS_GPU:
         print(f"{NOTICE_PREFIX}there is no GPU here, so all runs on the CPU", file=sys.stderr)
 

@@ -1,6 +1,5 @@
 """The subcommands of `suture`."""
 
-import os
 import shlex
 import shutil
 import sys
@@ -11,6 +10,7 @@ from suture.errors import SutureError
 from suture.launcher import engine
 from suture.launcher.configs import TASK, dump, match_config, starter_config
 from suture.launcher.folder import MatchFolder
+from suture.retrieval.source import SCHEME, redacted
 from suture.workflow.config import WORKFLOW_DIR, Config, load
 from suture.workflow.lock import lock_folder
 from suture.workflow.user_config import read_config
@@ -29,9 +29,14 @@ def match(args: Namespace) -> None:
     folder.withdraw_results()
     config = match_config(args, read_config(args.configfile) if args.configfile else {})
     method = _first_method(config)
-    folder.write(MATCH_CONFIG, MATCH_HEADER + dump(config))
+    folder.write_config(MATCH_CONFIG, MATCH_HEADER + dump(config))
     _launch(args, config)
     _list(folder.publish_results(TASK, method))
+
+
+def update(args: Namespace) -> None:
+    args.options.insert(0, "update")
+    run(args)
 
 
 def run(args: Namespace) -> None:
@@ -54,9 +59,6 @@ def run(args: Namespace) -> None:
         _list(folder.publish_results(TASK, _first_method(config)))
     else:
         _list(sorted(path for path in (args.folder / "results").glob("[!.]*")))
-
-
-update = run
 
 
 def init(args: Namespace) -> None:
@@ -89,7 +91,11 @@ def _first_method(config: Config) -> str:
 def _launch(args: Namespace, config: Config) -> None:
     options = [*args.options, *engine.machine_options(args.cores, args.profile)]
     if not engine.run_workflow(args.folder, config, options):
-        again = shlex.join(["suture", *map(os.fsdecode, sys.argv[1:])])
+        words = sys.argv[1:]
+        if any(SCHEME.search(word) and redacted(word) != word for word in words):
+            # The config has the URL's secrets, which must not reach a terminal's log.
+            words = ["run", str(args.folder)]
+        again = shlex.join(["suture", *words])
         raise SutureError(
             f"the run did not finish; its logs are in {args.folder / 'logs'}. "
             f"Finished steps are kept. To go on, run: {again}"
@@ -97,4 +103,5 @@ def _launch(args: Namespace, config: Config) -> None:
 
 
 def _list(paths: list[Path]) -> None:
-    print(*paths, sep="\n")
+    for path in paths:
+        print(path)

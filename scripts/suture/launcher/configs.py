@@ -1,7 +1,5 @@
 """The configs that `suture match` and `suture init` write."""
 
-import os
-import re
 import textwrap
 from argparse import Namespace
 from pathlib import Path
@@ -10,10 +8,10 @@ from typing import Any
 import yaml
 
 from suture.errors import SutureError
+from suture.retrieval.source import source_of
 from suture.workflow.config import STRUCTURE, Config, merged, schema
 
 TASK = "match"
-REMOTE = re.compile(r"[A-Za-z][\w+.-]+://.*|[A-Za-z][A-Za-z0-9_]*")
 
 STARTER = """\
 # Run this with `suture run FOLDER`. Later, `suture update FOLDER` looks for new releases.
@@ -37,7 +35,8 @@ tasks:
     background: [vertebrate]
 {task}
 
-# The other settings, with their defaults. To change one, remove the `# ` before it.
+# The other settings, with their defaults. To change one, remove the `#` before it,
+# and before the key that it is indented under.
 {settings}
 """
 
@@ -105,9 +104,8 @@ def _same(place: str, other: str) -> bool:
 
 
 def _absolute(place: str) -> str:
-    if REMOTE.fullmatch(place) and not os.path.isfile(place):
-        return place
-    return str(Path(place).expanduser().absolute())
+    source = source_of({"from": place}, obo_url="https://obo")
+    return place if source.remote else str(Path(source.location).absolute())
 
 
 def _anchored(value: Any, part: Config) -> Any:
@@ -146,7 +144,8 @@ def starter_config() -> str:
 
 
 def _commented(part: Config, leave_out: tuple[str, ...], indent: str) -> str:
-    return "\n".join(f"{indent}# {line}" for line in _outline(part, leave_out))
+    lines = _outline(part, leave_out)
+    return "\n".join(f"{indent}#{line}" if line else "" for line in lines).strip("\n")
 
 
 def _outline(part: Config, leave_out: tuple[str, ...] = ()) -> list[str]:
@@ -155,6 +154,8 @@ def _outline(part: Config, leave_out: tuple[str, ...] = ()) -> list[str]:
     for key, entry in part["properties"].items():
         if key not in leave_out:
             entry = _resolved(entry)
+            if part is schema():
+                lines.append("")
             lines += [f"# {line}" for line in textwrap.wrap(entry.get("description", ""), 88)]
             if "shorthand" in entry:
                 lines.append(f"{key}: PATH")

@@ -4,10 +4,11 @@ import logging
 import sys
 from collections.abc import Iterable
 from contextlib import chdir, redirect_stderr, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from suture.files import write_text
+from suture.files import atomic
 from suture.job import ERROR_PREFIX, NOTICE_PREFIX
 from suture.launcher.configs import dump
 from suture.workflow.config import WORKFLOW_DIR, Config
@@ -29,6 +30,7 @@ def machine_options(cores: int | None, profile: str | None) -> list[str]:
 
 def run_workflow(folder: Path, config: Config, options: list[str]) -> bool:
     """Run the workflow in `folder`, and tell whether it succeeded."""
+    _import_lightly()
     from snakemake.cli import main
     from snakemake.logging import logger
 
@@ -39,7 +41,9 @@ def run_workflow(folder: Path, config: Config, options: list[str]) -> bool:
     logger.addFilter(narrator)
     status: object = 1
     with chdir(folder):
-        write_text(CLEAN_CONFIG, dump(config))
+        with atomic(CLEAN_CONFIG) as scratch:
+            scratch.touch(0o600)
+            scratch.write_text(dump(config), encoding="utf-8")
         try:
             with redirect_stderr(narrator):
                 main([*options, *fixed])
@@ -50,6 +54,17 @@ def run_workflow(folder: Path, config: Config, options: list[str]) -> bool:
         if status:
             narrator.explain_failure()
     return not status
+
+
+def _import_lightly() -> None:
+    """Import libraries of Snakemake's without their optional parts, which it has no use for here."""
+    optional = [name for name in ("numpy", "requests", "PIL") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(optional))  # type: ignore[arg-type]
+    for library in ("yte", "smart_open", "docutils.parsers.rst.directives.images"):
+        with suppress(ImportError):
+            import_module(library)
+    for name in optional:
+        del sys.modules[name]
 
 
 class Narrator:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +12,11 @@ from suture.files import atomic, write_text
 # Every run gives these, so a user's file of such a name is refused before any work is done.
 MAIN_RESULTS = ("mappings.sssom.tsv", "alignment.rdf", "report.html")
 STALE = ".stale"
+
+
+def config_mode(text: str) -> int:
+    """A config with a password or a query in a URL is for its owner's eyes only."""
+    return 0o600 if re.search(r"://\S*[?@]", text) else 0o666
 
 
 class MatchFolder:
@@ -52,10 +58,10 @@ class MatchFolder:
             (self.path / (name + STALE)).unlink(missing_ok=True)
         return list(origins.values())
 
-    def write(self, name: str, text: str) -> None:
-        self._put(name, text.encode())
+    def write_config(self, name: str, text: str) -> None:
+        self._put(name, text.encode(), config_mode(text))
 
-    def _put(self, name: str, content: bytes) -> None:
+    def _put(self, name: str, content: bytes, mode: int = 0o666) -> None:
         self._require_ours(name)
         # Recorded first, and beside the one before, so that a kill leaves no file unaccounted for.
         digest = hashlib.sha256(content).hexdigest()
@@ -63,6 +69,7 @@ class MatchFolder:
             self.digests[name] = [*self.digests.get(name, []), digest]
             write_text(self.record_path, json.dumps(self.digests))
         with atomic(self.path / name) as scratch:
+            scratch.touch(mode)
             scratch.write_bytes(content)
 
     def _is_free(self, name: str) -> bool:
