@@ -11,4 +11,7 @@ tasks:
     target: human
     background: [vertebrate]
 
-methods: [ensemble, exact]
+umls:
+  release: resources/example/umls
+
+methods: [ensemble, exact, scbow, scbow-dae]

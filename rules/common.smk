@@ -57,12 +57,18 @@ def setting(key):
     return lambda wildcards: task_of(wildcards)["settings"][key]
 
 
-def source_of(wildcards):
-    return ONTOLOGY.format(ontology=task_of(wildcards)["source"])
+def side_of(side):
+    """An input function for a task's source or target, enriched if its settings say so."""
+
+    def tables(wildcards):
+        if setting("enrichment")(wildcards)["all_methods"]:
+            return enriched_side(side)(wildcards)
+        return ONTOLOGY.format(ontology=task_of(wildcards)[side])
+
+    return tables
 
 
-def target_of(wildcards):
-    return ONTOLOGY.format(ontology=task_of(wildcards)["target"])
+source_of, target_of = side_of("source"), side_of("target")
 
 
 def background_of(wildcards):

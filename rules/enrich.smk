@@ -3,7 +3,6 @@
 import hashlib
 
 
-include: "encoders.smk"
 
 
 ENRICHED = "work/enriched/{ontology}/limit-{limit}"

@@ -33,7 +33,7 @@ rule match_exact:
 TASK_INPUT = {
     "source": source_of,
     "target": target_of,
-    "background": background_of,
+    "background": resources_of,
     "training": task_file("training"),
 }
 
