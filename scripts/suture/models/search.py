@@ -7,7 +7,7 @@ from suture.models.device import in_batches
 from suture.progress import progress
 
 # A block fits the CPU's cache; a GPU needs far more to be kept busy.
-BLOCK_CELLS = {"cpu": 1 << 21, "cuda": 1 << 28}
+BLOCK_CELLS, GPU_BLOCK_CELLS = 1 << 21, 1 << 28
 STRIPE = 16
 
 
@@ -21,7 +21,7 @@ def nearest(queries: torch.Tensor, keys: torch.Tensor, k: int) -> tuple[np.ndarr
         values, indices = top(queries[block] @ keys.T, k)
         scores[block], rows[block] = values.cpu().numpy(), indices.cpu().numpy()
 
-    size = max(128, BLOCK_CELLS[keys.device.type] // max(len(keys), 1))
+    size = max(128, (GPU_BLOCK_CELLS if keys.is_cuda else BLOCK_CELLS) // max(len(keys), 1))
     blocks = in_batches(search, len(queries), size)
     for _ in progress(blocks, "searching", total=-(-len(queries) // size)):
         pass
