@@ -26,7 +26,7 @@ class Choices:
     namespace: list[str] = field(default_factory=list)
     branch: list[str] = field(default_factory=list)
     language: str = "en"
-    synonyms: list[str] = field(default_factory=list)
+    match_retired: bool = False
 
 
 def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
@@ -54,6 +54,8 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
         del edges[edge]
 
     retired = (scope.retired(facts, labels, edges) | only_merged) & classes
+    if choices.match_retired:
+        retired -= names.keys()
     replaced_by = {old: merged[old] for old in merged.keys() & retired}
     replaced_by |= scope.replacements(facts, classes)
     left_out = {"retired classes": retired}
@@ -72,9 +74,9 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
         skipped[reason] = len(matchable & group)
         matchable -= group
     if not matchable:
-        counts = ", ".join(f"{skipped[why]:,} {why}" for why in left_out if skipped[why])
+        held = ", ".join(f"{skipped[why]:,} {why}" for why in left_out if skipped[why])
         raise Unreadable(
-            f"it has no class to match, only {counts}."
+            f"it has no class to match, only {held}."
             " Check the file, and its `namespace`, `branch` and `synonyms` in the config."
         )
     skipped["edges from a class to itself"] = len(loops)
@@ -89,7 +91,7 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
                 list(labels.values()),
                 [naming.definitions.get(iri, "") for iri in iris],
                 [iri in retired for iri in iris],
-                [replaced_by.get(iri, "") for iri in iris],
+                [replaced_by.get(iri, "") if iri in retired else "" for iri in iris],
                 [iri in matchable for iri in iris],
             ],
         ),
@@ -101,22 +103,24 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
         xrefs=_frame_of_rows("xrefs", sorted((row[iri], xref) for iri, xref in xrefs)),
     )
     relations = [relation for _, _, relation in edges]
+    counts = {
+        "classes": len(iris),
+        "classes to match": len(matchable),
+        "names": len(named),
+        "definitions": len(naming.definitions),
+        "is-a edges": relations.count(IS_A),
+        "part-of edges": relations.count(PART_OF),
+        "other edges": len(edges) - relations.count(IS_A) - relations.count(PART_OF),
+        "xrefs": len(xrefs),
+    }
+    if naming.foreign:
+        counts["classes named only in another language"] = naming.foreign
     ontology.about = {
         "iri": ontology_iri,
         "version": version,
         "prefixes": dict(sorted(facts.prefixes.items())),
-        "part_of_properties": logic.part_of_properties(),
         "not_for_alignment": sorted(scope.flagged(facts, Role.USE_IN_ALIGNMENT, scope.NO)),
-        "counts": {
-            "classes": len(iris),
-            "matchable": len(matchable),
-            "names": len(named),
-            "edges": len(edges),
-            IS_A: relations.count(IS_A),
-            PART_OF: relations.count(PART_OF),
-            "xrefs": len(xrefs),
-            "foreign": naming.foreign,
-        },
+        "counts": counts,
         "skipped": dict(sorted((+skipped).items())),
         "unread_properties": dict(sorted(facts.unread.items(), key=lambda p: (-p[1], p[0]))[:10]),
     }

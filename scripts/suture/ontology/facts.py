@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from suture.ontology.vocabulary import CLASS, OWL, Role, expanded, local_name, role_of
 
 BLANK = "_:"
+# Starts the node that stands for a plain value in a list.
+VALUE = BLANK + '"'
 
 
 class Facts:
@@ -20,6 +22,8 @@ class Facts:
         self.links: defaultdict[Role, list[tuple[str, str]]] = defaultdict(list)
         # (subject, text, language tag or "")
         self.texts: defaultdict[Role, list[tuple[str, str, str]]] = defaultdict(list)
+        # (subject, property, node) for properties without a role, in case they join individuals.
+        self.assertions: list[tuple[str, str, str]] = []
         self.lists: dict[str, list[str]] = {}
         self.prefixes: dict[str, str] = {}
         self.skipped: Counter[str] = Counter()
@@ -46,6 +50,15 @@ class Facts:
             self.texts[role].append((subject, text, language))
         else:
             self.unread[iri] += 1
+
+    def relate(self, subject: str, iri: str, node: str) -> None:
+        if role := self.role(iri):
+            self.link(subject, role, node)
+        else:
+            self.assertions.append((subject, iri, node))
+
+    def value(self, text: str) -> str:
+        return VALUE + text
 
     def link(self, subject: str, role: Role, node: str) -> None:
         self.links[role].append((subject, node))
@@ -92,6 +105,7 @@ class Facts:
             self.links[role] += links
         for role, texts in other.texts.items():
             self.texts[role] += texts
+        self.assertions += other.assertions
         self.lists |= other.lists
         self.prefixes = other.prefixes | self.prefixes
         self.skipped += other.skipped

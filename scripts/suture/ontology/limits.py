@@ -1,12 +1,12 @@
 """The most that a reader accepts. Each is well above what full NCIt and SNOMED CT need."""
 
 MAX_BYTES = 8 << 30
-# A JSON document or a spreadsheet is read whole, so it gets less room than a streamed syntax.
-MAX_WHOLE_BYTES = 2 << 30
+# A JSON document is read whole, so it gets less room than a streamed syntax.
+MAX_JSON_BYTES = 2 << 30
 MAX_CLASSES = 5_000_000
 MAX_NESTING = 100
 MAX_ENTITY_CHARACTERS = 10_000
-MAX_LINE_CHARACTERS = 16 << 20
+MAX_TOKEN_CHARACTERS = 16 << 20
 MAX_IMPORTS = 1_000
 # Disjointness is stored by pairs, so one axiom over n classes costs n squared.
 MAX_DISJOINT_GROUP = 2_000

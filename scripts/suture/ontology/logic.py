@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from suture.ontology.facts import BLANK, Facts
+from suture.ontology.facts import BLANK, VALUE, Facts
 from suture.ontology.limits import MAX_DISJOINT_GROUP, MAX_NESTING, Unreadable
 from suture.ontology.model import IS_A, PART_OF
 from suture.ontology.vocabulary import BUILT_IN, OWL, Role, is_role_group, means_part_of
@@ -47,6 +47,8 @@ class Logic:
         self._read_subclasses()
         self._read_definitions()
         self._read_pairs()
+        self._read_members()
+        self._read_individuals()
 
     def axioms(self) -> list[Axiom]:
         rows = [(s, str(kind), sorted(objects)) for (s, kind), objects in self._pairs.items()]
@@ -54,10 +56,13 @@ class Logic:
         for kind in ("Symmetric", "Transitive"):
             properties = set(self.facts.typed(f"{OWL}{kind}Property"))
             rows += [(iri, kind.lower(), []) for iri in properties if is_named(iri)]
+        # Edges say PART_OF in place of these properties, whose axioms must still reach them.
+        rows += [
+            (iri, str(Role.EQUIVALENT_PROPERTY), [PART_OF])
+            for iri, relation in self._relations.items()
+            if relation == PART_OF
+        ]
         return sorted(rows)
-
-    def part_of_properties(self) -> list[str]:
-        return sorted(iri for iri, relation in self._relations.items() if relation == PART_OF)
 
     def members(self, node: str) -> list[str]:
         """The items of an RDF collection or container."""
@@ -113,6 +118,9 @@ class Logic:
                 both = self.members(self._operands[Role.INTERSECTION].get(child, ""))
                 if node == OWL + "Nothing" and len(both) == 2:
                     self._relate(both[0], Role.DISJOINT, both[1])
+                elif either := self.members(self._operands[Role.UNION].get(child, "")):
+                    for member in filter(is_named, either):
+                        self._add_edges(member, node, stated=False)
                 else:
                     skipped["axioms about an unnamed class"] += 1
             elif not node.startswith(NOT_NAMED):
@@ -163,6 +171,27 @@ class Logic:
             for position, iri in enumerate(group[:-1]):
                 self._pairs[iri, Role.DISJOINT].update(group[position + 1 :])
 
+    def _read_members(self) -> None:
+        """A domain or range that is a union or an enumeration is true of no single member."""
+        for role in (Role.DOMAIN, Role.RANGE):
+            for subject, node in self.facts.links[role]:
+                head = self._operands[Role.UNION].get(node) or self._operands[Role.ONE_OF].get(node)
+                for member in self.members(head) if head and is_named(subject) else ():
+                    if is_named(member) or member.startswith(VALUE):
+                        self._pairs[subject, f"{role}_member"].add(member.removeprefix(VALUE))
+
+    def _read_individuals(self) -> None:
+        individuals = set()
+        for subject, kind in self.facts.links[Role.TYPE]:
+            if is_named(kind) and is_named(subject):
+                individuals.add(subject)
+                self._pairs[subject, "instance_of"].add(kind)
+        for subject, relation, node in self.facts.assertions if individuals else ():
+            if subject in individuals and is_named(relation):
+                for other in self._flattened(None, node):
+                    if other in individuals:
+                        self._pairs[subject, relation].add(other)
+
     def _relate(self, subject: str, role: Role, node: str) -> None:
         if role in SYMMETRIC and subject.startswith(BLANK):
             subject, node = node, subject
@@ -171,11 +200,11 @@ class Logic:
                 first, second = sorted((subject, other)) if role in SYMMETRIC else (subject, other)
                 self._pairs[first, role].add(second)
 
-    def _flattened(self, role: Role, node: str) -> Iterator[str]:
+    def _flattened(self, role: Role | None, node: str) -> Iterator[str]:
         """The node itself, or each item where several objects are given at once."""
         if not node.startswith(BLANK):
             yield node
-        elif role in (Role.DISJOINT, Role.DOMAIN, Role.RANGE):
+        elif role == Role.DISJOINT:
             yield from self.members(self._operands[Role.UNION].get(node, node))
         else:
             yield from self.members(node)

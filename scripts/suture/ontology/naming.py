@@ -1,6 +1,7 @@
 """Chooses each class's label, synonyms and definition from the texts that a file gives it."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -31,6 +32,9 @@ SEMANTIC_TAG = re.compile(
 )
 # Older releases of NCIt wrap a synonym or a definition in XML.
 NCIT_WRAPPED = re.compile(r"<(?:\w+:)?(?:term-name|def-definition)\b[^<>]*>([^<]*)")
+
+# Terminal colours, control characters, soft hyphens and spaces of no width.
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 
 DIGIT = re.compile(r"\d")
 WORD = re.compile(r"[^\W\d_][^\W\dA-Z_]{2}")
@@ -102,6 +106,8 @@ class Naming:
             if iri in self.classes:
                 if text.startswith("<") and (wrapped := NCIT_WRAPPED.search(text)):
                     text = wrapped[1]
+                if not (text.isascii() and text.isprintable()):
+                    text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
                 if text := " ".join(text.split()):
                     yield iri, self._rank(tag), text
 

@@ -1,43 +1,194 @@
-"""Reads an ontology file of any syntax into the shared tables."""
+"""Reads an ontology file of any syntax, with its local imports, into the shared tables."""
 
+import gzip
 import io
 import json
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, BinaryIO
 from urllib.parse import quote
-from xml.parsers import expat
 
 from suture.errors import SutureError
 from suture.files import StrPath, open_content, sha256
+from suture.job import log
+from suture.ontology import imports, limits
 from suture.ontology.assembly import Choices, assemble
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
 from suture.ontology.model import Ontology
-from suture.ontology.syntax import obo, obographs, rdf
+from suture.ontology.summary import log_summary
+from suture.ontology.syntax import sniffing
+from suture.ontology.vocabulary import OWL, Role
+
+HEAD_BYTES = 1 << 18
 
 
-def read_ontology(path: StrPath, name: str = "") -> Ontology:
+def read_ontology(
+    path: StrPath,
+    name: str = "",
+    *,
+    namespace: str | Sequence[str] = (),
+    branch: str | Sequence[str] = (),
+    language: str = "en",
+    synonyms: str | Sequence[str] = (),
+    match_retired: bool = False,
+) -> Ontology:
+    """The keywords are an ontology's settings, which config/schema describes."""
     name = name or Path(path).name.partition(".")[0]
-    facts = Facts(f"https://suture.invalid/{quote(name)}/")
-    try:
-        with open_content(path) as file:
-            head = file.read(1 << 16).lstrip()
-            file.seek(0)
-            if head.startswith((b"<?xml", b"<rdf:")):
-                syntax = "RDF/XML"
-                expat.ParserCreate().ParseFile(file)
-                file.seek(0)
-                rdf.read(file, syntax, facts)
-            elif head.startswith(b"{"):
-                syntax = "OBO Graphs JSON"
-                obographs.read(json.load(file), facts)
-            elif head.startswith(b"format-version") or b"[Term]" in head:
-                syntax = "OBO"
-                obo.read(io.TextIOWrapper(file, encoding="utf-8-sig"), facts)
-            else:
-                syntax = "Turtle"
-                rdf.read(file, syntax, facts)
-        ontology = assemble(facts, facts.included, Choices())
-    except (Unreadable, expat.ExpatError) as error:
-        raise SutureError(f"{path}: {error}") from error
-    ontology.about |= {"name": name, "syntax": syntax, "sha256": sha256(path)}
+    # Nothing can be fetched from this domain, and it is the same on every machine.
+    facts = Facts(f"https://suture.invalid/{quote(name)}/", _listed(synonyms))
+    syntax = _read_file(path, name, facts)
+    others, found, missing = _read_imports(Path(os.path.realpath(path)), name, facts)
+    facts.skipped["imports that were not found"] = len(missing)
+    for iri in missing:
+        log.warning(
+            "%s: skipped the import %s. To use it, put it beside the file or list it in %s.",
+            *(path, iri, imports.CATALOG),
+        )
+    with _blaming(path):
+        choices = Choices(_listed(namespace), _listed(branch), language, match_retired)
+        ontology = assemble(facts, others, choices)
+        if unknown := sorted(set(facts.synonyms) - facts.synonyms_found):
+            unread = ", ".join(ontology.about["unread_properties"]) or "none"
+            raise Unreadable(
+                f"it has no property '{unknown[0]}', which `synonyms` names in the config."
+                f" Those that hold text and are not read yet: {unread}"
+            )
+    ontology.about |= {
+        "name": name,
+        "syntax": syntax,
+        "sha256": sha256(path),
+        "imports": found,
+        "missing_imports": missing,
+    }
+    log_summary(path, ontology.about, language)
     return ontology
+
+
+def _listed(value: str | int | Sequence[str]) -> list[str]:
+    return [str(value)] if isinstance(value, str | int) else [str(item) for item in value]
+
+
+def _read_imports(main: Path, name: str, facts: Facts) -> tuple[list[Facts], list[str], list[str]]:
+    """The facts of all that the file imports, the IRIs that were found, and those that were not."""
+    parts = [(main, facts), *((main, included) for included in facts.included)]
+    found: list[str] = []
+    missing: list[str] = []
+    # A merged release still lists the imports that it holds.
+    seen = {iri for _, part in parts for iri in part.typed(OWL + "Ontology") if part is not facts}
+    seen.add(facts.ontology_iri())
+    for importer, part in parts:
+        for iri in sorted({iri for _, iri in part.values(Role.IMPORTS)} - seen):
+            seen.add(iri)
+            file = imports.locate(iri, [main.parent, importer.parent])
+            (found if file and file != importer else missing).append(iri)
+            if file and all(file != known for known, _ in parts):
+                if len(parts) > limits.MAX_IMPORTS:
+                    raise SutureError(
+                        f"{main}: it has over {limits.MAX_IMPORTS:,} imports, the limit."
+                    )
+                other = Facts(facts.base, facts.synonyms, scope=f"import{len(parts)}")
+                _read_file(file, name, other)
+                parts += [(file, each) for each in (other, *other.included)]
+    return [part for _, part in parts[1:]], found, missing
+
+
+@contextmanager
+def _blaming(path: StrPath) -> Iterator[None]:
+    """Turn what goes wrong in reading into a message that names the file."""
+    try:
+        yield
+    except Unreadable as error:
+        raise SutureError(f"{path}: {error}") from error
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise SutureError(f"{path}: it is cut off or damaged. Download it again.") from error
+    except UnicodeError as error:
+        raise SutureError(f"{path}: its text is not valid UTF-8. Save it as UTF-8.") from error
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise SutureError(f"{path}: {error.strerror}. Check the path.") from error
+
+
+def _read_file(path: StrPath, name: str, facts: Facts) -> str:
+    """Read one file into `facts`, and give its syntax. Only that syntax's reader is imported."""
+    with _blaming(path), open_content(path) as file:
+        start = file.read(HEAD_BYTES)
+        encoding = json.detect_encoding(start)
+        head = start.decode(encoding, errors="replace")
+        syntax = sniffing.syntax_of(start, head)
+        size = _checked_size(file, syntax)
+        text = io.TextIOWrapper(file, encoding)
+        if syntax in (sniffing.RDF_XML, sniffing.OWL_XML):
+            # A blank line above the XML declaration is illegal, but easily left by an editor.
+            file.seek(len(start) - len(start.lstrip()))
+            is_utf8 = encoding.startswith("utf-8")
+            _read_xml(file, syntax, head.lstrip() if is_utf8 else "", size, facts)
+        elif syntax == sniffing.TABLE:
+            from suture.ontology.syntax import terms
+
+            terms.read(path, name, facts)
+        elif syntax == sniffing.OBO:
+            from suture.ontology.syntax import obo
+
+            obo.read(text, facts)
+        elif syntax == sniffing.OBO_GRAPHS:
+            from suture.ontology.syntax import obographs
+
+            obographs.read(_json(text), facts)
+        elif syntax == sniffing.FUNCTIONAL:
+            from suture.ontology.syntax import owl
+
+            owl.read_functional(text, facts)
+        else:
+            from suture.ontology.syntax import rdf
+
+            if syntax == sniffing.JSON_LD:
+                # Checks the nesting and keeps nothing.
+                _json(text, object_pairs_hook=len)
+                text.seek(0)
+            rdf.read(text, syntax, size, facts)
+    return syntax
+
+
+def _read_xml(file: BinaryIO, syntax: str, head: str, size: int, facts: Facts) -> None:
+    from suture.ontology.syntax import xml
+
+    if syntax == sniffing.OWL_XML:
+        from suture.ontology.syntax import owl
+
+        xml.check(file)
+        owl.read_xml(file, facts)
+        return
+    from suture.ontology.syntax import rdf
+
+    if xml.is_plain(head):
+        xml.check(file)
+        rdf.read(file, syntax, size, facts)
+    else:
+        with xml.restated(file) as copy:
+            rdf.read(copy, syntax, size, facts)
+
+
+def _checked_size(file: BinaryIO, syntax: str) -> int:
+    whole = syntax in (sniffing.JSON_LD, sniffing.OBO_GRAPHS)
+    limit = limits.MAX_JSON_BYTES if whole else limits.MAX_BYTES
+    size = file.seek(limit + 1) if isinstance(file, gzip.GzipFile) else file.seek(0, os.SEEK_END)
+    if size > limit:
+        raise Unreadable(
+            f"it holds over {limit >> 20:,} MB, the limit for {syntax}. Extract a part."
+        )
+    file.seek(0)
+    return size
+
+
+def _json(text: io.TextIOWrapper, **options: Any) -> Any:
+    try:
+        return json.loads(text.read(), **options)
+    except RecursionError as error:
+        raise Unreadable("its JSON is nested too deeply. Save it as RDF/XML or Turtle.") from error
+    except UnicodeError:
+        raise
+    except ValueError as error:
+        raise Unreadable(f"it is cut off or is not JSON: {error}. Download it again.") from error

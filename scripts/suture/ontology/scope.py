@@ -1,7 +1,7 @@
 """Decides which classes are retired, which are imported, and which the config leaves out."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from suture.ontology.facts import Facts
@@ -32,9 +32,11 @@ COMMONLY_IMPORTED = {
     f"{OBO}{prefix}_"
     for prefix in (
         *("BFO", "CARO", "CHEBI", "CL", "COB", "ENVO", "GO", "IAO", "NBO", "NCBITaxon"),
-        *("OBI", "OGMS", "PATO", "PR", "RO", "SO", "UBERON"),
+        *("OBI", "OGMS", "PATO", "PR", "RO", "SO", "UBERON", "HP", "MP", "MONDO", "DOID", "NCIT"),
     )
 }
+# Beside evident imports, a namespace with under this share of the home's classes is one too.
+MINOR_SHARE = 0.2
 
 
 def flagged(facts: Facts, role: Role, values: tuple[str, ...]) -> set[str]:
@@ -101,15 +103,18 @@ def imported(
         at_home = set(map(namespace_of, own & classes))
         return {c for c in classes & by_imports if namespace_of(c) not in at_home}
     abroad = {c: namespace_of(c) for c in classes if not c.startswith(home)}
-    if not abroad:
-        return set()
-    # An import is there because something refers to it. A second namespace that nothing else
-    # leans on is content.
-    uses = defaultdict(set)
-    for child, parent, _ in edges:
-        if parent in abroad:
-            uses[abroad.get(child, home)].add(abroad[parent])
-    borrowed = _descendants([home, *COMMONLY_IMPORTED], uses)
+    sizes = Counter(abroad.values())
+    # A second namespace that only extends the hierarchy is content. One that the home's classes
+    # use in other relations, as stages or locations, was brought in for that.
+    borrowed = COMMONLY_IMPORTED & sizes.keys()
+    borrowed |= {
+        abroad[parent]
+        for child, parent, relation in edges
+        if parent in abroad and child not in abroad and relation not in (IS_A, PART_OF)
+    }
+    if borrowed:
+        minor = MINOR_SHARE * (len(classes) - len(abroad))
+        borrowed |= {namespace for namespace, size in sizes.items() if size < minor}
     return {
         c
         for c, namespace in abroad.items()

@@ -2,45 +2,53 @@
 
 import sys
 from collections.abc import Iterable
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import pyoxigraph as ox
 
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
+from suture.ontology.syntax import sniffing
 from suture.ontology.vocabulary import OWL, Role
 
 FORMATS = {
-    "RDF/XML": ox.RdfFormat.RDF_XML,
+    sniffing.RDF_XML: ox.RdfFormat.RDF_XML,
     # TriG includes Turtle, which includes N-Triples.
-    "Turtle": ox.RdfFormat.TRIG,
-    "N-Triples": ox.RdfFormat.N_QUADS,
-    "JSON-LD": ox.RdfFormat.JSON_LD,
+    sniffing.TURTLE: ox.RdfFormat.TRIG,
+    sniffing.N_TRIPLES: ox.RdfFormat.TRIG,
+    sniffing.JSON_LD: ox.RdfFormat.JSON_LD,
 }
+LONG_READ_BYTES = 50 << 20
 
 # Most of a large release is annotations on axioms, which would fill the memory for nothing.
 UNUSED_TYPES = {OWL + "Axiom", OWL + "Restriction", OWL + "NamedIndividual"}
 KEPT_ON_BLANK_NODES = (Role.LABEL, Role.WORDING)
 
 
-def read(file: BinaryIO, syntax: str, facts: Facts) -> None:
+def read(file: IO[Any], syntax: str, size: int, facts: Facts) -> None:
     parser = ox.parse(file, FORMATS[syntax], base_iri=facts.base, lenient=True)
-    try:
-        _file_statements(parser, facts)
-    except SyntaxError as error:
-        raise Unreadable(f"it is not valid {syntax}: {str(error.msg)[:300]}.") from error
-
-
-def _file_statements(parser: Any, facts: Facts) -> None:
     quads: Iterable[ox.Quad] = parser
+    if size > LONG_READ_BYTES:
+        from suture.progress import progress
+
+        quads = progress(quads, "reading statements")
+    try:
+        _file_statements(quads, parser, facts)
+    except (SyntaxError, MemoryError) as error:
+        cause = " ".join(str(getattr(error, "msg", error)).split())[:200]
+        if "remote context" in cause.lower() or "LoadDocument" in cause:
+            raise Unreadable(
+                "its JSON-LD @context lies elsewhere, and is never fetched."
+                " Paste the context into the file, or save it as Turtle."
+            ) from error
+        raise Unreadable(
+            f"it is cut off or is not valid {syntax}: {cause}. Download it again, or correct it."
+        ) from error
+
+
+def _file_statements(quads: Iterable[ox.Quad], parser: ox.QuadParser, facts: Facts) -> None:
     roles: dict[str, Role | None] = {}
-    links, texts, unread, blank, intern = (
-        facts.links,
-        facts.texts,
-        facts.unread,
-        facts.blank,
-        sys.intern,
-    )
+    links, texts, blank, intern = facts.links, facts.texts, facts.blank, sys.intern
     named_node, blank_node, literal, typing = ox.NamedNode, ox.BlankNode, ox.Literal, Role.TYPE
     for quad in quads:
         predicate = quad.predicate.value
@@ -51,13 +59,16 @@ def _file_statements(parser: Any, facts: Facts) -> None:
         subject: Any = quad.subject
         value: Any = quad.object
         named = type(subject) is named_node
-        if role is None:
-            if named and type(value) is literal:
-                unread[predicate] += 1
-            continue
-        if not named and type(subject) is not blank_node:
+        if not named and (role is None or type(subject) is not blank_node):
             continue
         key = intern(subject.value if named else blank + subject.value)
+        if role is None:
+            if type(value) is literal:
+                facts.unread[predicate] += 1
+            elif type(value) is named_node or type(value) is blank_node:
+                node = value.value if type(value) is named_node else blank + value.value
+                facts.assertions.append((key, intern(predicate), intern(node)))
+            continue
         if type(value) is named_node:
             iri = intern(value.value)
             if role is not typing or (iri not in UNUSED_TYPES and (named or "Disjoint" in iri)):
@@ -66,4 +77,6 @@ def _file_statements(parser: Any, facts: Facts) -> None:
             links[role].append((key, intern(blank + value.value)))
         elif type(value) is literal and (named or role in KEPT_ON_BLANK_NODES):
             texts[role].append((key, value.value, intern(value.language or "")))
+        elif type(value) is literal and role in (Role.FIRST, Role.ITEM):
+            links[role].append((key, facts.value(value.value)))
     facts.prefixes.update(parser.prefixes)

@@ -1,0 +1,67 @@
+"""Finds the files that an ontology imports, on this machine only.
+
+The Snakefile uses this module, so it imports nothing heavy.
+"""
+
+import os
+import re
+import zlib
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from suture.errors import SutureError
+from suture.files import StrPath, open_content
+
+CATALOG = "catalog-v001.xml"
+ENDINGS = ("", ".gz", ".owl", ".obo", ".ttl", ".rdf", ".ofn", ".owx")
+
+IMPORT_STATEMENT = re.compile(
+    r"""imports\s+[\w:]+=["']([^"']+)|imports((?:[\s>,]*+<[^<>]+)+)|Import\(\s*<([^<>]+)"""
+    r"""|Import>([^<]+)|^import:\s*(\S+)""",
+    re.MULTILINE,
+)
+
+
+def locate(iri: str, folders: list[Path]) -> Path | None:
+    """The file for an import: the one that a catalog names, or one named like the IRI's end."""
+    parts = [part for part in re.split(r"[/\\;]", unquote(iri).rstrip("#")) if part.strip(".")]
+    tails = ["/".join(parts[-length:]) for length in (2, 1) if parts]
+    candidates = [folder / entry for folder in folders for entry in _catalogued(iri, folder)]
+    candidates += [f / (tail + ending) for f in folders for tail in tails for ending in ENDINGS]
+    return next((Path(os.path.realpath(c)) for c in candidates if os.path.isfile(c)), None)
+
+
+def _catalogued(iri: str, folder: Path) -> list[str]:
+    catalog = folder / CATALOG
+    if not catalog.is_file():
+        return []
+    try:
+        entries = [element.attrib for element in ElementTree.parse(catalog).iter()]
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise SutureError(f"{catalog}: it is not well-formed XML: {error}. Correct it.") from error
+    found = [entry["uri"] for entry in entries if entry.get("name") == iri and "uri" in entry]
+    found += [
+        entry.get("rewritePrefix", "") + iri.removeprefix(entry["uriStartString"])
+        for entry in entries
+        if "uriStartString" in entry and iri.startswith(entry["uriStartString"])
+    ]
+    return [unquote(re.sub(r"^file:(//)?", "", uri)) for uri in found]
+
+
+def likely_files(path: StrPath) -> list[Path]:
+    """The local files that an ontology seems to import, from a glance at its header."""
+    main = Path(os.path.realpath(path))
+    files = [main]
+    for file in files:
+        try:
+            with open_content(file) as content:
+                head = content.read(1 << 18).decode(errors="replace")
+        except (OSError, EOFError, zlib.error):
+            continue
+        for statement in IMPORT_STATEMENT.findall(head):
+            for iri in re.findall(r"[^\s<>,]+", "".join(statement)):
+                found = locate(iri, [main.parent, file.parent])
+                if found and found not in files:
+                    files.append(found)
+    return files[1:]

@@ -1,0 +1,141 @@
+"""A plain table of terms: an id and a label in each row, and whatever else is known."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from suture.files import StrPath
+from suture.job import log
+from suture.ontology.facts import Facts
+from suture.ontology.limits import Unreadable
+from suture.ontology.vocabulary import Role, expanded, squeezed
+from suture.tables import Table, read_table
+
+HEADINGS = {
+    "id": [
+        *("id", "iri", "uri", "curie", "class id", "term id", "concept id"),
+        *("identifier", "code", "concept code", "accession"),
+    ],
+    Role.LABEL: [
+        *("label", "preferred label", "pref label", "preferred name", "preferred term"),
+        *("rdfs:label", "name", "term", "term name", "term label", "class label", "concept name"),
+    ],
+    Role.EXACT: ["synonyms", "synonym", "exact synonyms", "exact synonym", "alt label", "aliases"],
+    Role.RELATED: ["related synonyms", "related synonym"],
+    Role.BROAD: ["broad synonyms", "broad synonym"],
+    Role.NARROW: ["narrow synonyms", "narrow synonym"],
+    Role.PARENT: [
+        *("parent", "parents", "parent id", "parent ids", "parent iri", "parent code"),
+        *("is a", "subclass of", "superclass", "broader", "parent label", "parent name"),
+    ],
+    Role.PART_OF: ["part of"],
+    Role.DEFINITION: ["definition", "definitions", "def", "description"],
+    Role.XREF: ["xrefs", "xref", "dbxrefs", "dbxref"],
+    Role.DEPRECATED: ["obsolete", "is obsolete", "deprecated", "retired"],
+    Role.REPLACED_BY: ["replaced by"],
+}
+LISTS = (Role.EXACT, Role.RELATED, Role.BROAD, Role.NARROW, Role.XREF)
+SINGLE = (Role.LABEL, Role.DEFINITION, Role.DEPRECATED)
+REFERENCES = (Role.PARENT, Role.PART_OF, Role.REPLACED_BY)
+
+# What R, pandas, databases and people write for "nothing".
+PLACEHOLDERS = {"", "-", "–", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}
+BAR = re.compile(r"[|\n]")
+# The semicolon of "t(8;21)" separates nothing.
+SEMICOLON = re.compile(r"\n|;(?![^()\[\]]{0,40}[)\]])")
+ROUNDED = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+
+
+def read(path: StrPath, name: str, facts: Facts) -> None:
+    headings: dict[str, list[str]] = {str(role): names for role, names in HEADINGS.items()}
+    headings[Role.EXACT] = [*facts.synonyms, *headings[Role.EXACT]]
+    table = read_table(path, headings, ["id", Role.LABEL])
+    present = set(map(squeezed, table.header))
+    facts.synonyms_found = {given for given in facts.synonyms if squeezed(given) in present}
+    read_columns = {position for found in table.positions.values() for position in found}
+    for position, heading in enumerate(table.header):
+        if heading and position not in read_columns:
+            facts.unread[heading] = sum(bool(row[position]) for row in table.rows)
+
+    ids = _ids(table, facts)
+    iris = [_iri(identifier, facts) if identifier else "" for identifier in ids]
+    if any(iri.startswith(facts.base) for iri in iris):
+        facts.prefixes[re.sub(r"^(?=\d)|[^\w.-]", "_", name)] = facts.base
+    for iri in filter(None, iris):
+        facts.declare(iri)
+    for role in SINGLE:
+        # "NA" and "None" are fair labels.
+        empty = {""} if role == Role.LABEL else PLACEHOLDERS
+        cells = zip(iris, table.column(role), strict=True)
+        facts.texts[role] += [(iri, text, "") for iri, text in cells if text not in empty]
+    for role in LISTS:
+        for position in table.positions.get(role, ()):
+            cells = zip(iris, _lists(table, position, path), strict=True)
+            facts.texts[role] += [(iri, text, "") for iri, texts in cells for text in texts]
+    _read_references(table, ids, iris, facts)
+
+
+def _ids(table: Table, facts: Facts) -> list[str]:
+    ids = table.column("id")
+    for number, (line, row) in enumerate(zip(table.lines, table.rows, strict=True)):
+        if not ids[number] and row[table.positions[Role.LABEL][0]]:
+            raise Unreadable(f"line {line} has a label but no id. Give it one, or remove the row.")
+        if ROUNDED.fullmatch(ids[number]):
+            raise Unreadable(
+                f"line {line} has the id {ids[number]}, which a spreadsheet has rounded."
+                " Export the table again with its ids formatted as text."
+            )
+        if not ids[number] or (" " in ids[number] and sum(map(bool, row)) == 1):
+            facts.skipped["rows that hold no term"] += 1
+            ids[number] = ""
+    return ids
+
+
+def _iri(identifier: str, facts: Facts) -> str:
+    if "://" not in identifier:
+        identifier = quote(identifier, safe=":+,()*'")
+    return expanded(identifier, {}, facts.base)
+
+
+def _lists(table: Table, position: int, path: StrPath) -> Iterator[list[str]]:
+    """A column's cells, split at bars if it has any, and otherwise at semicolons."""
+    cells = ["" if row[position] in PLACEHOLDERS else row[position] for row in table.rows]
+    separator = BAR if any("|" in cell for cell in cells) else SEMICOLON
+    with_comma = [cell for cell in cells if ", " in cell]
+    if 4 * len(with_comma) > sum(map(bool, cells)) and not any(map(separator.search, cells)):
+        log.warning(
+            "%s: a cell such as %r in the column '%s' is read as one value. Separate several by |.",
+            *(path, with_comma[0][:60], table.header[position]),
+        )
+    return (separator.split(cell) for cell in cells)
+
+
+def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts) -> None:
+    """A term may refer to others by id or by label."""
+    by_id = dict(zip(ids, iris, strict=True))
+    by_label = defaultdict(set)
+    for label, iri in zip(table.column(Role.LABEL), iris, strict=True):
+        by_label[label.lower()].add(iri)
+
+    def resolved(text: str, separators: tuple[str, ...] = ("|", "\n", ";", ",")) -> list[str]:
+        if text in PLACEHOLDERS:
+            return []
+        # pandas writes a column of whole numbers with gaps as 12.0.
+        if iri := by_id.get(text) or by_id.get(text.removesuffix(".0")):
+            return [iri]
+        if len(named := by_label.get(text.lower(), ())) == 1:
+            return [*named]
+        if separators:
+            parts = text.split(separators[0])
+            return [iri for part in parts for iri in resolved(part.strip(), separators[1:])]
+        if all(":" in word for word in text.split()):
+            return [_iri(word, facts) for word in text.split()]
+        facts.skipped["references that name no single term of the table"] += 1
+        return []
+
+    for role in REFERENCES:
+        for position in table.positions.get(role, ()):
+            for iri, row in zip(iris, table.rows, strict=True):
+                if iri:
+                    facts.links[role] += [(iri, other) for other in resolved(row[position])]
