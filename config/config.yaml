@@ -14,4 +14,4 @@ tasks:
 umls:
   release: resources/example/umls
 
-methods: [ensemble, exact, scbow, scbow-dae, biohan]
+methods: [ensemble, exact, scbow, scbow-dae]
