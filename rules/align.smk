@@ -26,7 +26,7 @@ def settings_behind(wildcards):
     elif method == "ensemble":
         keys = ["xrefs", "ensemble"]
     else:
-        keys = ["biohan" if method.startswith("biohan") else "kolyvakis"]
+        keys = ["biohan"] if method.startswith("biohan") else ["kolyvakis", "paraphrases"]
     settings = {key: task["settings"][key] for key in ["seed", *keys] if key in task["settings"]}
     for side in ("source", "target"):
         options = CONFIG["ontologies"][task[side]].items()
@@ -36,6 +36,11 @@ def settings_behind(wildcards):
 
 def only_for_ensemble(inputs):
     return lambda wildcards: inputs(wildcards) if wildcards.method == "ensemble" else []
+
+
+def for_review(path, table):
+    labels = {"method": "{method}", "table": table}
+    return report(path, category="Review", subcategory="{task}", labels=labels)
 
 
 rule align:
@@ -50,11 +55,11 @@ rule align:
     output:
         judged=JUDGED,
         decided=DECIDED,
-        mappings=MAPPINGS,
+        mappings=for_review(MAPPINGS, "mappings"),
         alignment=ALIGNMENT,
-        repairs=REPAIRS,
+        repairs=for_review(REPAIRS, "repairs"),
         reviewed=REVIEWED,
-        decisions_report=DECISIONS_REPORT,
+        decisions_report=for_review(DECISIONS_REPORT, "decisions"),
         provenance=PROVENANCE,
     log:
         "logs/align/{task}/{method}.log",

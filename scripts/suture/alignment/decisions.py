@@ -34,7 +34,9 @@ Row = Any
 
 def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> pd.DataFrame:
     """Each row of a decisions file with its `decision`, its pair today, its `fate` and `detail`."""
-    written = read_mappings(path) if path else mapping_table({"subject": []})
+    # Without a predicate, a list of pairs to reject would be taken for a list to accept.
+    required = ("subject", "predicate_id", "object")
+    written = read_mappings(path, required) if path else mapping_table({"subject": []})
     for row in written[~written["predicate_id"].isin(VERDICTS)].itertuples():
         raise SutureError(
             f"{path}, line {row.line}: '{row.predicate_id}' is no decision. Use one of"
@@ -55,7 +57,10 @@ def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> 
         fate=np.select([idle | lost, moved], [CANNOT_APPLY, FOLLOWED], APPLIED),
         detail=pd.Series(details, dtype="str").mask(idle, f"only {EXACT} can be negated"),
     )
-    return _keep_latest(decided, path)
+    # The file's own header rides on the first row, for the report's export to keep.
+    header = "\n".join(line for line in written.attrs.get("metadata", ()) if line.startswith("#"))
+    metadata = pd.Series([header] + [""] * len(decided), dtype="str")
+    return _keep_latest(decided.assign(metadata=metadata), path)
 
 
 def apply_decisions(candidates: pd.DataFrame, decided: pd.DataFrame) -> pd.DataFrame:

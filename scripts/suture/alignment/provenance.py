@@ -1,7 +1,6 @@
 """What a result was made from. It holds no date or local path, so equal runs give equal bytes."""
 
 import json
-import os
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from suture import __version__
 from suture.files import StrPath, sha256
+from suture.retrieval.source import redacted
 
 Provenance = dict[str, Any]
 
@@ -59,10 +59,7 @@ def _without_folders(value: Any) -> Any:
         return {key: _without_folders(item) for key, item in sorted(value.items())}
     if isinstance(value, list):
         return [_without_folders(item) for item in value]
-    if isinstance(value, str) and "://" in value:
-        scheme, _, rest = value.partition("://")
-        host, slash, path = rest.partition("?")[0].partition("/")
-        if scheme == "file":
-            return Path(path).name
-        return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}"
-    return Path(value).name if isinstance(value, str) and os.path.isabs(value) else value
+    if isinstance(value, str) and "://" in value and not value.startswith("file:"):
+        return redacted(value)
+    is_path = isinstance(value, str) and value.startswith(("/", "~", "file:"))
+    return Path(value).name if is_path else value

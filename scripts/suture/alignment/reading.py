@@ -1,9 +1,12 @@
 """Reads SSSOM, Alignment RDF and Bio-ML's TSV into the mapping table. The content says which."""
 
-import csv
+import gzip
+import json
 import math
 import re
 import textwrap
+import zlib
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -24,6 +27,7 @@ from suture.alignment.table import (
 )
 from suture.errors import SutureError
 from suture.files import StrPath, open_content
+from suture.tables import Table, read_table
 
 # By local name in lower case, letters and signs only.
 PREDICATES = {
@@ -54,14 +58,19 @@ HEADINGS = {
     "mapping_date": ("mapping_date", "date", "review_date"),
     "comment": ("comment", "comments"),
 }
-PROSE = ("subject_label", "object_label", "author_label", "comment")
 
 
-def read_mappings(path: StrPath) -> pd.DataFrame:
-    """A file's rows as a mapping table. `attrs["curie_map"]` holds the prefixes it declares."""
-    with open_content(path) as file:
-        is_xml = file.read(1024).lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n").startswith(b"<")
-    return _read_alignment_rdf(path) if is_xml else _read_table(path)
+def read_mappings(path: StrPath, required: Sequence[str] = ("subject", "object")) -> pd.DataFrame:
+    """A file's rows as a mapping table. A table must have the `required` columns.
+
+    `attrs` holds a table's `curie_map`, and as `metadata` the lines above its header.
+    """
+    try:
+        with open_content(path) as file:
+            start = file.read(1024).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        return _read_alignment_rdf(path) if start.startswith(b"<") else _read_table(path, required)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise SutureError(f"{path}: it is cut off or damaged. Copy it again.") from error
 
 
 def _read_alignment_rdf(path: StrPath) -> pd.DataFrame:
@@ -107,44 +116,46 @@ def _value(element: ElementTree.Element) -> str:
     return (element.text or "").strip()
 
 
-def _read_table(path: StrPath) -> pd.DataFrame:
-    with open_content(path) as file:
-        lines = file.read().decode("utf-8-sig").splitlines()
-    above = [line for line in lines if line.startswith("#")]
-    header, *rows = csv.reader(lines[len(above) :], delimiter="\t")
-    cells = dict(zip(map(str.lower, header), zip(*rows, strict=False), strict=False))
-    texts = {
-        name: list(cells[found[0]])
-        for name, headings in HEADINGS.items()
-        if (found := [heading for heading in headings if heading in cells])
-    }
-    numbers = list(range(len(above) + 2, len(above) + 2 + len(rows)))
-    return _from_texts(path, {"subject": [], "object": []} | texts, numbers, above)
+def _read_table(path: StrPath, required: Sequence[str]) -> pd.DataFrame:
+    table = read_table(path, HEADINGS, required)
+    prefixes = _curie_map(path, table.above)
+    for name, positions in table.positions.items():
+        headings = [table.header[position].lower() for position in positions]
+        if headings.count(headings[0]) > 1:
+            raise SutureError(f"{path}: two columns are headed {headings[0]}. Delete one.")
+        cells = table.column(name)
+        for line, cell in zip(table.lines, cells, strict=True):
+            if name == "negated" and cell.lower() not in ("", "not"):
+                raise SutureError(
+                    f"{path}, line {line}: predicate_modifier is '{cell}'. Write Not, or nothing."
+                )
 
+    def identifier(text: str) -> str:
+        return expand(from_text(text).strip().removeprefix("<").removesuffix(">"), prefixes)
 
-def _from_texts(
-    path: StrPath, texts: dict[str, list[str]], lines: list[int], above: list[str]
-) -> pd.DataFrame:
-    prefixes = _curie_map(path, above)
-    for line, modifier in zip(lines, texts.get("negated", ()), strict=False):
-        if modifier.lower() not in ("", "not"):
-            raise SutureError(
-                f"{path}, line {line}: predicate_modifier is '{modifier}'. Write Not, or nothing."
-            )
-    readers = {
-        "subject": lambda text: expand(text, prefixes),
-        "object": lambda text: expand(text, prefixes),
-        "author_id": lambda text: "|".join(
-            expand(id_.strip(), prefixes) for id_ in text.split("|")
-        ),
+    readers: dict[str, Callable[[str], object]] = {
+        "subject": identifier,
+        "object": identifier,
+        "author_id": lambda text: "|".join(map(identifier, text.split("|"))),
         "predicate_id": _predicate,
         "negated": bool,
         "confidence": _number,
-    } | dict.fromkeys(PROSE, from_text)
-    columns = {name: list(map(readers.get(name, str), cells)) for name, cells in texts.items()}
-    mappings = mapping_table(columns | {"line": lines})
-    mappings.attrs["curie_map"] = prefixes
+    }
+    columns = {
+        name: list(map(readers.get(name, from_text), table.column(name)))
+        for name in table.positions
+    }
+    mappings = mapping_table(columns | {"line": table.lines, "others": _other_cells(table)})
+    mappings.attrs = {"curie_map": prefixes, "metadata": table.above}
     return mappings
+
+
+def _other_cells(table: Table) -> list[str]:
+    """Each row's cells that have no place in the mapping table, so that an export can keep them."""
+    read = {positions[0] for positions in table.positions.values()}
+    others = [(n, heading) for n, heading in enumerate(table.header) if heading and n not in read]
+    cells = [{name: from_text(row[n]) for n, name in others if row[n]} for row in table.rows]
+    return [json.dumps(row) if row else "" for row in cells]
 
 
 def _curie_map(path: StrPath, above: list[str]) -> dict[str, str]:

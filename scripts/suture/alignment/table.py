@@ -33,6 +33,8 @@ COLUMNS: dict[str, Any] = {
     "author_label": "",
     "mapping_date": "",
     "comment": "",
+    # The row's other cells, as a JSON object.
+    "others": "",
 }
 
 

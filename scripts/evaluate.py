@@ -1,0 +1,7 @@
+from suture.alignment.spreadsheet import write_table
+from suture.evaluation.summary import summarise
+from suture.job import job
+
+with job(snakemake.log[0]):
+    for name, table in summarise(snakemake.params.tasks).items():
+        write_table(snakemake.output[name], table)
