@@ -1,6 +1,6 @@
 """A curator's decisions on pairs, carried over to the current release of both ontologies."""
 
-from datetime import date
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -148,14 +148,14 @@ def _keep_latest(decided: pd.DataFrame, path: StrPath | None) -> pd.DataFrame:
                 fates[row.Index] = SUPERSEDED
                 details[row.Index] = f"line {winner.line} decides this pair ({winner.decision})"
     iso = [
-        days[0].isoformat() if days[0] and len(set(days)) == 1 else text
+        days[0].date().isoformat() if days[0] and len(set(days)) == 1 else text
         for text, *days in zip(texts, *readings, strict=True)
     ]
     columns = {"fate": fates, "detail": details, "mapping_date": iso}
     return decided.assign(**{name: pd.Series(v, dtype="str") for name, v in columns.items()})
 
 
-def _latest(rows: list[Row], readings: list[list[date | None]], path: StrPath | None) -> Row:
+def _latest(rows: list[Row], readings: list[list[datetime | None]], path: StrPath | None) -> Row:
     def later(one: Row, other: Row) -> bool:
         days = [(reading[one.Index], reading[other.Index]) for reading in readings]
         return all(first and second and first > second for first, second in days)
