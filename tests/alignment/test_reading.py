@@ -120,7 +120,9 @@ def test_spellings_of_one_identifier(iri, spellings):
 
 
 def test_lookalikes_are_not_taken():
-    classes = ontology("", dict.fromkeys([f"{OBO}DOID_4", "urn:x:Grüße", "urn:a:1", "urn:b:1"], "x"))
+    classes = ontology(
+        "", dict.fromkeys([f"{OBO}DOID_4", "urn:x:Grüße", "urn:a:1", "urn:b:1"], "x")
+    )
     lookalikes = ["HP:4", "DOID:04", f"{OBO}MP_4", "urn:x:Größe", "1", ""]
     assert Resolver(classes).rows(lookalikes).tolist() == [ABSENT] * len(lookalikes)
 

@@ -94,7 +94,7 @@ def test_the_sssom_validator_keeps_every_row_of_odd_iris(tmp_path):
         [f"http://right.org/onto/{name}" for name in ODD],
         subject_label=[f'="#{name}\t\n' for name in ODD],
         author_id=["orcid:0000-0002-1825-0097|Ann"] * len(ODD),
-        mapping_date=["2025-03-04"] + ["3/4/2025"] * (len(ODD) - 1),
+        mapping_date=["2025-03-04T10:00:00", "2025-13-45"] + ["3/4/2025"] * (len(ODD) - 2),
     )
     write_sssom(tmp_path / "m.sssom.tsv", written, PROVENANCE, {})
     parsed = parse_sssom_table(tmp_path / "m.sssom.tsv")
@@ -105,7 +105,9 @@ def test_the_sssom_validator_keeps_every_row_of_odd_iris(tmp_path):
 
 
 def test_alignment_rdf_is_rdf(tmp_path):
-    written = table(["urn:a&1", "urn:a2", "urn:a3"], ["urn:b"] * 3, predicate_id=[EXACT, BROAD, CLOSE])
+    written = table(
+        ["urn:a&1", "urn:a2", "urn:a3"], ["urn:b"] * 3, predicate_id=[EXACT, BROAD, CLOSE]
+    )
     write_alignment_rdf(tmp_path / "a.rdf", written, PROVENANCE)
     graph = rdflib.Graph().parse(tmp_path / "a.rdf")
     align = rdflib.Namespace("http://knowledgeweb.semanticweb.org/heterogeneity/alignment#")
@@ -118,9 +120,7 @@ def test_alignment_rdf_is_rdf(tmp_path):
 
 
 def test_cardinality_counts_partners_under_one_predicate():
-    written = table(
-        list("abbcdeefa"), list("123445667"), predicate_id=[EXACT] * 8 + [BROAD]
-    )
+    written = table(list("abbcdeefa"), list("123445667"), predicate_id=[EXACT] * 8 + [BROAD])
     expected = ["1:1", "1:n", "1:n", "n:1", "n:1", "1:n", "n:n", "n:1", "1:1"]
     assert cardinality(written).tolist() == expected
 

@@ -59,7 +59,7 @@ def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> 
     )
     # The file's own header rides on the first row, for the report's export to keep.
     header = "\n".join(line for line in written.attrs.get("metadata", ()) if line.startswith("#"))
-    metadata = pd.Series([header] + [""] * len(decided), dtype="str")
+    metadata = pd.Series([header if row == 0 else "" for row in decided.index], dtype="str")
     return _keep_latest(decided.assign(metadata=metadata), path)
 
 
@@ -147,11 +147,13 @@ def _keep_latest(decided: pd.DataFrame, path: StrPath | None) -> pd.DataFrame:
             if row is not winner:
                 fates[row.Index] = SUPERSEDED
                 details[row.Index] = f"line {winner.line} decides this pair ({winner.decision})"
-    iso = [
-        days[0].date().isoformat() if days[0] and len(set(days)) == 1 else text
-        for text, *days in zip(texts, *readings, strict=True)
-    ]
-    columns = {"fate": fates, "detail": details, "mapping_date": iso}
+    for row, days in enumerate(zip(*readings, strict=True)):
+        if days[0] and len(set(days)) == 1:
+            texts[row] = days[0].isoformat(timespec="seconds").removesuffix("T00:00:00")
+        elif texts[row]:
+            doubt = "its date is unclear and is not published; write it as YYYY-MM-DD"
+            details[row] = "; ".join(filter(None, [details[row], doubt]))
+    columns = {"fate": fates, "detail": details, "mapping_date": texts}
     return decided.assign(**{name: pd.Series(v, dtype="str") for name, v in columns.items()})
 
 

@@ -78,6 +78,8 @@ def _read_alignment_rdf(path: StrPath) -> pd.DataFrame:
     cells, has_alignment = [], False
     try:
         with open_content(path) as file:
+            start = file.read(1024)
+            file.seek(len(start) - len(start.lstrip()))
             for _, element in ElementTree.iterparse(file):
                 name = _local(element.tag)
                 has_alignment |= name == "Alignment"
@@ -171,11 +173,13 @@ def _curie_map(path: StrPath, above: list[str]) -> dict[str, str]:
     try:
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
         prefixes = yaml.load(textwrap.dedent(block[0]), loader)["curie_map"] or {}
-        return {name: "" + iri for name, iri in prefixes.items()}
-    except (yaml.YAMLError, AttributeError, TypeError) as error:
+    except (yaml.YAMLError, KeyError, TypeError, ValueError, RecursionError):
+        prefixes = None
+    if not isinstance(prefixes, dict) or not all(isinstance(v, str) for v in prefixes.values()):
         raise SutureError(
             f"{path}: its curie_map is not a list of `prefix: IRI` lines. Mend it or delete it."
-        ) from error
+        )
+    return prefixes
 
 
 def _predicate(text: str) -> str:

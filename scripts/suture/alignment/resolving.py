@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from suture.alignment.prefixes import expand, is_iri, plain_name, split, unique_name
+from suture.alignment.prefixes import BUILT_IN, expand, is_iri, plain_name, split, unique_name
 from suture.alignment.reading import read_mappings
 from suture.alignment.table import EXACT, INVERSES, XREF, mapping_table
 from suture.errors import SutureError
@@ -54,7 +54,7 @@ class Resolver:
 
     def search(self, identifiers: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
         """Row numbers, and how surely each was found."""
-        prefixes = self.ontology.about.get("prefixes") or {}
+        prefixes = BUILT_IN | (self.ontology.about.get("prefixes") or {})
         written = list(identifiers)
         rows = self.ontology.rows_of([expand(id_, prefixes) for id_ in written]).copy()
         sureness = np.where(rows == ABSENT, 0, FOUND_AS_WRITTEN)

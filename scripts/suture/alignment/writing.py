@@ -18,7 +18,6 @@ UNSPECIFIED_LICENSE = "https://w3id.org/sssom/license/unspecified"
 
 RELATIONS = {EXACT: "=", BROAD: "<", NARROW: ">"}
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-ISO_DATE = r"\d{4}-\d\d-\d\d"
 
 ALIGNMENT = """\
 <?xml version="1.0" encoding="utf-8"?>
@@ -59,7 +58,7 @@ def write_sssom(
         [*mappings["subject"].tolist(), *mappings["object"].tolist(), *author_iris], known_prefixes
     )
     curie_of = dict(zip(author_iris, curies[2 * count :], strict=True))
-    dates = mappings["mapping_date"]
+    dates = pd.to_datetime(mappings["mapping_date"].str[:10], format="%Y-%m-%d", errors="coerce")
     table = pd.DataFrame(
         {
             "subject_id": curies[:count],
@@ -77,7 +76,7 @@ def write_sssom(
                 label or "|".join(iri for iri in iris if iri not in curie_of)
                 for label, iris in zip(mappings["author_label"], authors, strict=True)
             ],
-            "mapping_date": dates.where(dates.str.fullmatch(ISO_DATE), ""),
+            "mapping_date": dates.dt.strftime("%Y-%m-%d").fillna(""),
             "comment": mappings["comment"],
         }
     )

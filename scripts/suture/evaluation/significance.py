@@ -33,7 +33,9 @@ def approximate_randomisation(
     def f1(counts: np.ndarray) -> np.ndarray:
         return np.asarray(2 * counts[:, 0] / np.maximum(counts.sum(axis=1) + a.reference, 1))
 
-    gaps = np.abs(f1(np.add([a.correct, a.wrong], traded)) - f1(np.add([b.correct, b.wrong], -traded)))
+    gaps = np.abs(
+        f1(np.add([a.correct, a.wrong], traded)) - f1(np.add([b.correct, b.wrong], -traded))
+    )
     return float(((gaps >= abs(a.f1 - b.f1) - 1e-12).sum() + 1) / (rounds + 1))
 
 
