@@ -25,17 +25,20 @@ def settings_behind(wildcards):
         keys = []
     elif method == "ensemble":
         keys = ["xrefs", "ensemble"]
+    elif method.startswith("biohan"):
+        keys = ["biohan", "enrichment", "umls"]
     else:
-        keys = ["biohan"] if method.startswith("biohan") else ["kolyvakis", "paraphrases"]
-    settings = {key: task["settings"][key] for key in ["seed", *keys] if key in task["settings"]}
+        keys = ["kolyvakis", "paraphrases"]
+    settings = {key: task["settings"][key] for key in ["seed", *keys]}
     for side in ("source", "target"):
         options = CONFIG["ontologies"][task[side]].items()
         settings[side] = {k: v for k, v in options if v and k not in ("from", "member", "sha256")}
     return settings
 
 
-def only_for_ensemble(inputs):
-    return lambda wildcards: inputs(wildcards) if wildcards.method == "ensemble" else []
+def learnt_from(inputs):
+    """Inputs that the provenance names, unless the method is `exact`, which learns nothing."""
+    return lambda wildcards: [] if wildcards.method == "exact" else inputs(wildcards)
 
 
 def for_review(path, table):
@@ -48,8 +51,8 @@ rule align:
         candidates=CANDIDATES,
         source=source_of,
         target=target_of,
-        background=only_for_ensemble(background_of),
-        training=task_file("training"),
+        background=learnt_from(background_of),
+        training=learnt_from(task_file("training")),
         # The checksum in `params` decides on a rerun: a moved download can be older than the result.
         decisions=lambda wildcards: ancient([p] if (p := decisions_of(wildcards)["path"]) else []),
     output:

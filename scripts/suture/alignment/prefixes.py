@@ -37,7 +37,9 @@ def split(iri: str) -> tuple[str, str]:
     """An IRI's namespace and local part."""
     bare = ESCAPE.sub("___", iri) if "%" in iri else iri
     start = max(len(bare.rstrip(LOCAL_CHARACTERS)), 1)
-    if numbered := NUMBERED.match(iri, start):
+    # `obo/DOID_4` and `#MA_0000072` are numbered, but `#Interleukin_2` is a name.
+    numbered = NUMBERED.match(iri, start)
+    if numbered and (iri[start - 1] == "/" or numbered[1].isupper()):
         start = numbered.end()
     return iri[:start], iri[start:]
 
