@@ -139,6 +139,7 @@ def test_provenance_holds_no_folder_or_secret(tmp_path):
     (tmp_path / "about.json").write_text(json.dumps({"name": "left", "sha256": "aa"}))
     settings = {
         "seed": 0,
+        "wikipedia": {"contact": "secret@lab.org"},
         "model": {"path": str(tmp_path / "vectors.bin"), "hub": "owner/model"},
         "url": "https://me:secret@host.org/v.bin?apikey=secret",
     }

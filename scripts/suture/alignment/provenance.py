@@ -25,7 +25,7 @@ def describe(
     provenance = {
         "suture": __version__,
         "method": method,
-        "settings": _without_folders(settings),
+        "settings": _publishable(settings),
         **{role: _ontology(folder) for role, folder in ontologies.items()},
         **{role: {"sha256": sha256(path)} for role, path in files.items()},
     }
@@ -53,12 +53,12 @@ def _ontology(folder: StrPath) -> dict[str, str]:
     return {key: about.get(key) or "" for key in ("name", "iri", "version", "sha256")}
 
 
-def _without_folders(value: Any) -> Any:
-    """Settings with paths cut to their names, and URLs without credentials or query."""
+def _publishable(value: Any) -> Any:
+    """Settings with paths cut to their names, and no credentials or email address."""
     if isinstance(value, dict):
-        return {key: _without_folders(item) for key, item in sorted(value.items())}
+        return {k: _publishable(item) for k, item in sorted(value.items()) if k != "contact"}
     if isinstance(value, list):
-        return [_without_folders(item) for item in value]
+        return [_publishable(item) for item in value]
     if isinstance(value, str) and "://" in value and not value.startswith("file:"):
         return redacted(value)
     is_path = isinstance(value, str) and value.startswith(("/", "~", "file:"))
