@@ -157,6 +157,12 @@ def test_a_misspelled_predicate_is_refused(run):
         run(row("L:1", "exatc", "R:1"))
 
 
+def test_a_row_left_undecided_changes_nothing(run):
+    mappings, fates = run(["L:1", "", "", "R:2"], ["L:2", "", "Not", "R:0"])
+    assert mappings == ["0 exact 0", "1 exact 1"]
+    assert fates["fate"].tolist() == ["cannot_apply", "applied"]
+
+
 def test_a_list_of_pairs_without_verdicts_is_refused(tmp_path):
     (tmp_path / "pairs.csv").write_text("subject_id,object_id\nL:1,R:1\n")
     with pytest.raises(SutureError, match="predicate_id"):

@@ -93,6 +93,7 @@ def test_curie_map_in_the_file_beside(tmp_path):
         (ALIGNMENT.replace('"http://a.org/">]', 'SYSTEM "other.xml">]'), "not well-formed"),
         ("a\tb\nX:1\tY:1\n", "no column headed 'subject_id'"),
         ("subject_id,object_id,predicate_modifier\nX:1,Y:1,no", "line 2: predicate_modifier"),
+        ("subject_id,object_id,predicate_modifer\nX:1,Y:1,Not", "'predicate_modifer' says Not"),
         ("subject_id,object_id,object_id\nX:1,Y:1,Y:2", "two columns"),
         ("#curie_map:\n#  - a\nsubject_id,object_id\n", "curie_map"),
     ],

@@ -25,6 +25,7 @@ SUPERSEDED = "superseded"
 CANNOT_APPLY = "cannot_apply"
 IN_FORCE = (APPLIED, FOLLOWED, INCOHERENT)
 
+NO_VERDICT = f"the row gives no verdict: it needs a predicate, and only {EXACT} can be negated"
 CURATED = "semapv:ManualMappingCuration"
 PAIR = ["source", "target"]
 
@@ -37,14 +38,16 @@ def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> 
     # Without a predicate, a list of pairs to reject would be taken for a list to accept.
     required = ("subject", "predicate_id", "object")
     written = read_mappings(path, required) if path else mapping_table({"subject": []})
-    for row in written[~written["predicate_id"].isin(VERDICTS)].itertuples():
+    only_negated = written["negated"] & (written["predicate_id"] == "")
+    written["predicate_id"] = written["predicate_id"].mask(only_negated, EXACT)
+    for row in written[~written["predicate_id"].isin(["", *VERDICTS])].itertuples():
         raise SutureError(
             f"{path}, line {row.line}: '{row.predicate_id}' is no decision. Use one of"
             f" {', '.join(VERDICTS)}; to reject a pair, {EXACT} with predicate_modifier Not."
         )
     decided = resolve(written, source, target)
     verdicts = decided["predicate_id"].map(VERDICTS)
-    idle = (decided["negated"] & (verdicts != ACCEPTED)).to_numpy()
+    idle = (verdicts.isna() | (decided["negated"] & (verdicts != ACCEPTED))).to_numpy()
     sources, source_notes = _follow(decided["source"], decided["subject"], source)
     targets, target_notes = _follow(decided["target"], decided["object"], target)
     moved = (sources != decided["source"]) | (targets != decided["target"])
@@ -55,7 +58,7 @@ def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> 
         source=sources,
         target=targets,
         fate=np.select([idle | lost, moved], [CANNOT_APPLY, FOLLOWED], APPLIED),
-        detail=pd.Series(details, dtype="str").mask(idle, f"only {EXACT} can be negated"),
+        detail=pd.Series(details, dtype="str").mask(idle, NO_VERDICT),
     )
     # The file's own header rides on the first row, for the report's export to keep.
     header = "\n".join(line for line in written.attrs.get("metadata", ()) if line.startswith("#"))

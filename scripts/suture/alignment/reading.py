@@ -121,16 +121,7 @@ def _value(element: ElementTree.Element) -> str:
 def _read_table(path: StrPath, required: Sequence[str]) -> pd.DataFrame:
     table = read_table(path, HEADINGS, required)
     prefixes = _curie_map(path, table.above)
-    for name, positions in table.positions.items():
-        headings = [table.header[position].lower() for position in positions]
-        if headings.count(headings[0]) > 1:
-            raise SutureError(f"{path}: two columns are headed {headings[0]}. Delete one.")
-        cells = table.column(name)
-        for line, cell in zip(table.lines, cells, strict=True):
-            if name == "negated" and cell.lower() not in ("", "not"):
-                raise SutureError(
-                    f"{path}, line {line}: predicate_modifier is '{cell}'. Write Not, or nothing."
-                )
+    _check_columns(path, table)
 
     def identifier(text: str) -> str:
         return expand(from_text(text).strip().removeprefix("<").removesuffix(">"), prefixes)
@@ -152,10 +143,32 @@ def _read_table(path: StrPath, required: Sequence[str]) -> pd.DataFrame:
     return mappings
 
 
+def _check_columns(path: StrPath, table: Table) -> None:
+    for positions in table.positions.values():
+        headings = [table.header[position].lower() for position in positions]
+        if headings.count(headings[0]) > 1:
+            raise SutureError(f"{path}: two columns are headed {headings[0]}. Delete one.")
+    for line, cell in zip(table.lines, table.column("negated"), strict=True):
+        if cell.lower() not in ("", "not"):
+            raise SutureError(
+                f"{path}, line {line}: predicate_modifier is '{cell}'. Write Not, or nothing."
+            )
+    # Overlooking this column would turn every rejection into its opposite.
+    for position, heading in _other_columns(table) if "negated" not in table.positions else ():
+        if {row[position].lower() for row in table.rows} - {""} == {"not"}:
+            raise SutureError(
+                f"{path}: the column '{heading}' says Not. Head it predicate_modifier, or delete it."
+            )
+
+
+def _other_columns(table: Table) -> list[tuple[int, str]]:
+    read = {positions[0] for positions in table.positions.values()}
+    return [(n, heading) for n, heading in enumerate(table.header) if n not in read]
+
+
 def _other_cells(table: Table) -> list[str]:
     """Each row's cells that have no place in the mapping table, so that an export can keep them."""
-    read = {positions[0] for positions in table.positions.values()}
-    others = [(n, heading) for n, heading in enumerate(table.header) if heading and n not in read]
+    others = [(n, heading or f"column_{n + 1}") for n, heading in _other_columns(table)]
     cells = [{name: from_text(row[n]) for n, name in others if row[n]} for row in table.rows]
     return [json.dumps(row) if row else "" for row in cells]
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from suture.alignment.reading import read_mappings
+from suture.alignment.reading import PREDICATES, read_mappings
 from suture.alignment.resolving import (
     ABSENT,
     are_found,
@@ -37,6 +37,8 @@ def read_reference(
     reference = Reference.build(mappings, source, target, partial)
     if not reference.correct:
         raise none_found(name, mappings, source, target)
+    if odd := sorted({*mappings["predicate_id"]} - {*PREDICATES.values()}):
+        log.warning("%s: rows with the predicates %s are not scored", name, odd[:5])
     if reference.missing:
         (log.info if classes_only else log.warning)(
             "%s: %d of %d pairs are left out, since an end is not among the task's classes",
