@@ -157,7 +157,7 @@ def _check_columns(path: StrPath, table: Table) -> None:
     for position, heading in _other_columns(table) if "negated" not in table.positions else ():
         if {row[position].lower() for row in table.rows} - {""} == {"not"}:
             raise SutureError(
-                f"{path}: the column '{heading}' says Not. Head it predicate_modifier, or delete it."
+                f"{path}: the column '{heading}' says Not. Head it predicate_modifier."
             )
 
 
