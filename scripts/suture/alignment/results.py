@@ -116,7 +116,7 @@ def final_mappings(
 
 
 def _ends(pairs: pd.DataFrame, source: Ontology, target: Ontology) -> dict[str, list[str]]:
-    ends = {}
+    ends: dict[str, list[str]] = {}
     for end, ontology, rows in (("subject", source, "source"), ("object", target, "target")):
         classes = ontology.classes.iloc[pairs[rows].to_numpy(int)]
         ends |= {end: classes["iri"].tolist(), f"{end}_label": classes["label"].tolist()}
