@@ -159,6 +159,12 @@ def test_known_pairs_are_the_asserted_equivalences(tmp_path):
         known_pairs(path, LEFT, ontology(OBO, {"Q_1": "a"}))
 
 
+def test_a_prefix_counts_where_its_address_does_not_name_the_vocabulary(tmp_path):
+    path = tmp_path / "known.csv"
+    path.write_text("#curie_map:\n#  r: https://db.org/record?ui=\nsubject_id,object_id\nL:1,r:3")
+    assert known_pairs(path, LEFT, RIGHT).to_numpy().tolist() == [[0, 1]]
+
+
 def test_a_pivot_joins_the_objects_of_shared_subjects():
     left = mapping_table({"subject": ["P:1", "P:1", "P:2", "P:3"], "object": list("abcd")})
     right = mapping_table(

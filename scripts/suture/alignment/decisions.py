@@ -8,7 +8,7 @@ import pandas as pd
 
 from suture.alignment import dates
 from suture.alignment.reading import read_mappings
-from suture.alignment.resolving import ABSENT, Resolver, resolve
+from suture.alignment.resolving import ABSENT, Resolver, are_found, resolve
 from suture.alignment.table import BROAD, CLOSE, EXACT, NARROW, RELATED, mapping_table
 from suture.errors import SutureError
 from suture.files import StrPath
@@ -40,12 +40,14 @@ def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> 
     written = read_mappings(path, required) if path else mapping_table({"subject": []})
     only_negated = written["negated"] & (written["predicate_id"] == "")
     written["predicate_id"] = written["predicate_id"].mask(only_negated, EXACT)
-    for row in written[~written["predicate_id"].isin(["", *VERDICTS])].itertuples():
+    decided = resolve(written, source, target)
+    for row in decided[
+        are_found(decided) & ~decided["predicate_id"].isin(["", *VERDICTS])
+    ].itertuples():
         raise SutureError(
             f"{path}, line {row.line}: '{row.predicate_id}' is no decision. Use one of"
             f" {', '.join(VERDICTS)}; to reject a pair, {EXACT} with predicate_modifier Not."
         )
-    decided = resolve(written, source, target)
     verdicts = decided["predicate_id"].map(VERDICTS)
     idle = (verdicts.isna() | (decided["negated"] & (verdicts != ACCEPTED))).to_numpy()
     sources, source_notes = _follow(decided["source"], decided["subject"], source)

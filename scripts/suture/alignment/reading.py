@@ -138,6 +138,7 @@ def _read_table(path: StrPath, required: Sequence[str]) -> pd.DataFrame:
         name: list(map(readers.get(name, from_text), table.column(name)))
         for name in table.positions
     }
+    columns |= {f"{end}_curie": [*table.column(end)] for end in ("subject", "object")}
     mappings = mapping_table(columns | {"line": table.lines, "others": _other_cells(table)})
     mappings.attrs = {"curie_map": prefixes, "metadata": table.above}
     return mappings

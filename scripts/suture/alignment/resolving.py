@@ -50,16 +50,19 @@ class Resolver:
 
     def rows(self, identifiers: Iterable[str]) -> np.ndarray:
         """The row number of each identifier's class, or ABSENT."""
-        return self.search(identifiers)[0]
-
-    def search(self, identifiers: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Row numbers, and how surely each was found."""
-        prefixes = BUILT_IN | (self.ontology.about.get("prefixes") or {})
         written = list(identifiers)
+        return self.search(written, written)[0]
+
+    def search(self, written: list[str], curies: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Row numbers, and how surely each was found. `curies` spell the same ids another way."""
+        prefixes = BUILT_IN | (self.ontology.about.get("prefixes") or {})
         rows = self.ontology.rows_of([expand(id_, prefixes) for id_ in written]).copy()
         sureness = np.where(rows == ABSENT, 0, FOUND_AS_WRITTEN)
         for position in np.flatnonzero(rows == ABSENT).tolist():
-            rows[position] = self._by_key.get(key_of(written[position]), ABSENT)
+            row = self._by_key.get(key_of(written[position]), ABSENT)
+            if row == ABSENT and curies[position] not in ("", written[position]):
+                row = self._by_key.get(key_of(curies[position]), ABSENT)
+            rows[position] = row
         return rows, np.where(rows == ABSENT, 0, np.maximum(sureness, FOUND))
 
     @cached_property
@@ -101,8 +104,9 @@ def resolve(mappings: pd.DataFrame, source: Ontology, target: Ontology) -> pd.Da
     """
     count = len(mappings)
     ends = [*mappings["subject"].tolist(), *mappings["object"].tolist()]
+    curies = [*mappings["subject_curie"].tolist(), *mappings["object_curie"].tolist()]
     (in_source, source_sureness), (in_target, target_sureness) = (
-        [found.reshape(2, count) for found in Resolver(ontology).search(ends)]
+        [found.reshape(2, count) for found in Resolver(ontology).search(ends, curies)]
         for ontology in (source, target)
     )
     gain = source_sureness[1] + target_sureness[0] - source_sureness[0] - target_sureness[1]
@@ -110,11 +114,12 @@ def resolve(mappings: pd.DataFrame, source: Ontology, target: Ontology) -> pd.Da
     bare = np.array([":" not in end for end in ends], bool).reshape(2, count).all(axis=0)
     swapped = np.where(bare, gain.sum() > 0, gain > 0)
     turned = mappings.assign(
-        subject=mappings["object"],
-        subject_label=mappings["object_label"],
+        **{
+            one + suffix: mappings[other + suffix]
+            for one, other in (("subject", "object"), ("object", "subject"))
+            for suffix in ("", "_label", "_curie")
+        },
         predicate_id=mappings["predicate_id"].replace(INVERSES),
-        object=mappings["subject"],
-        object_label=mappings["subject_label"],
     )
     return mappings.mask(pd.Series(swapped, mappings.index), turned, axis=0).assign(
         source=np.where(swapped, in_source[1], in_source[0]),
@@ -135,12 +140,16 @@ def equivalences(mappings: pd.DataFrame) -> pd.DataFrame:
 
 def join_through_pivot(left: pd.DataFrame, right: pd.DataFrame) -> pd.DataFrame:
     """Equivalences from the objects of `left` to the objects of `right` that share a subject."""
-    sides = [
-        side[["object"]].assign(pivot=[":".join(key_of(id_)) for id_ in side["subject"].tolist()])
-        for side in (equivalences(left), equivalences(right))
-    ]
-    pairs = sides[0].merge(sides[1], on="pivot").drop_duplicates(["object_x", "object_y"])
-    return mapping_table({"subject": pairs["object_x"], "object": pairs["object_y"]})
+    left, right = equivalences(left), equivalences(right)
+    left = left.assign(pivot=_pivots(left), subject=left["object"])
+    left = left.assign(subject_curie=left["object_curie"])[["pivot", "subject", "subject_curie"]]
+    pairs = left.merge(right.assign(pivot=_pivots(right))[["pivot", "object", "object_curie"]])
+    return mapping_table(dict(pairs.drop_duplicates(["subject", "object"]).items()))
+
+
+def _pivots(mappings: pd.DataFrame) -> pd.Series:
+    keys = [":".join(key_of(iri)) for iri in mappings["subject"].tolist()]
+    return pd.Series(keys, mappings.index, "str")
 
 
 def equivalent_pairs(mappings: pd.DataFrame, source: Ontology, target: Ontology) -> pd.DataFrame:

@@ -33,6 +33,9 @@ COLUMNS: dict[str, Any] = {
     "author_label": "",
     "mapping_date": "",
     "comment": "",
+    # As written. A prefix can name a vocabulary better than the address it expands to.
+    "subject_curie": "",
+    "object_curie": "",
     # The row's other cells, as a JSON object.
     "others": "",
 }
