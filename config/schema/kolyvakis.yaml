@@ -7,6 +7,13 @@ $defs:
   positive: &positive {type: number, exclusiveMinimum: 0}
   weight: &weight {type: number, minimum: 0}
   distance: &distance {type: number, minimum: 0, maximum: 1}
+  ontology:
+    properties:
+      term_on_each_line:
+        description: >-
+          The file is a bare list of terms, as Kolyvakis et al. published theirs.
+          The reference of two such lists is a table of pairs of terms.
+        type: boolean
 properties:
   paraphrases:
     description: Where the methods of Kolyvakis et al. find paraphrases, besides a task's background.
@@ -149,3 +156,28 @@ properties:
           batch_size: {<<: *count, default: 256}
           rho: {description: Adadelta's decay., <<: *distance, default: 0.95}
           epsilon: {description: Adadelta's ε., <<: *positive, default: 0.00000001}
+  kolyvakis_tables:
+    description: The tasks behind the tables of Kolyvakis et al. See config/papers.yaml.
+    <<: *section
+    properties:
+      tasks:
+        description: For each of the paper's tasks, ours with each of three sets of settings.
+        type: object
+        default: {}
+        propertyNames: {enum: [MA-NCI, FMA-NCI, FMA-SNOMED]}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [paper, lexicons_only, defaults]
+          properties:
+            paper: {type: string}
+            lexicons_only: {type: string}
+            defaults: {type: string}
+      authors:
+        description: Tasks on the authors' MA-NCI files, one for each seed.
+        type: array
+        items: {type: string}
+        default: []
+      tuning:
+        description: A task to score at many thresholds, against its first background's xrefs.
+        type: string

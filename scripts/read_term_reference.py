@@ -1,0 +1,10 @@
+from suture.evaluation.inputs import read_submissions
+from suture.frames import write_frame
+from suture.job import job
+from suture.ontology.model import Ontology
+from suture.papers.term_lists import read_term_reference
+
+with job(snakemake.log[0]):
+    sides = Ontology.load(snakemake.input.source), Ontology.load(snakemake.input.target)
+    read_term_reference(snakemake.input.reference[0], *sides).save(snakemake.output.reference)
+    write_frame(snakemake.output.submissions, read_submissions({}, *sides))

@@ -1,0 +1,1 @@
+"""Regenerates the tables and figures of Kolyvakis et al. 2018."""
