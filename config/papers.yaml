@@ -1,5 +1,6 @@
 # The tables and figures of the two papers. See docs/kolyvakis.md and docs/biohan.md.
 #   snakemake --cores 8 --configfile config/papers.yaml [--config mirror=DIR only=TASK,TASK]
+# The target `kolyvakis` makes the first paper's alone, and needs no Hugging Face model.
 
 methods: [w2v, scbow, scbow-dae]
 # Many references derive from cross-references.
@@ -10,6 +11,12 @@ xrefs: false
 paraphrases:
   # Where Debian's wordnet-base puts WordNet 3.0.
   wordnet: /usr/share/wordnet
+
+# BioHAN's encoder. To need no download, add --config 'biohan={encoder: builtin}'
+biohan:
+  encoder: dmis-lab/biobert-base-cased-v1.2
+# BioHAN's seeds come from Uberon and exact matches. With a UMLS licence, add
+# umls: {version: 2021AA}
 
 kolyvakis_tables:
   tasks:
@@ -49,6 +56,9 @@ ontologies:
     from: *largebio
     member: oaei_SNOMED_small_overlapping_fma.owl
     sha256: 9bb39440f82a509eefd6174c6582e24c78e99bf0d34b050289c9673a854fedd6
+  fma-whole: {from: *largebio, member: oaei_FMA_whole_ontology.owl}
+  nci-whole: {from: *largebio, member: oaei_NCI_whole_ontology.owl}
+  snomed-extended: {from: *largebio, member: oaei_SNOMED_extended_overlapping_fma_nci.owl}
 
   emapa:
     from: http://purl.obolibrary.org/obo/emapa/releases/2025-12-30/emapa.obo
@@ -199,3 +209,31 @@ tasks:
             sha256: b0b1b813b0ab25217568ec0251c47747975beb349b6cccc4f0aa5d58c5a3a3f0
   authors-1: {<<: *authors, settings: {<<: *authors-settings, seed: 1}}
   authors-2: {<<: *authors, settings: {<<: *authors-settings, seed: 2}}
+
+  # BioHAN's Tables 2 and 3, each task with three random seeds.
+  biohan-ma-nci:
+    <<: *ma-nci
+    settings: &biohan
+      seed: 0
+      methods: [biohan, biohan-untrained, biohan-paper, biohan-no-ob, biohan-no-hb, biohan-no-am, biohan-no-mn]
+  biohan-ma-nci-1: {<<: *ma-nci, settings: &biohan-1 {<<: *biohan, seed: 1}}
+  biohan-ma-nci-2: {<<: *ma-nci, settings: &biohan-2 {<<: *biohan, seed: 2}}
+  biohan-fma-nci: {<<: *fma-nci, settings: *biohan}
+  biohan-fma-nci-1: {<<: *fma-nci, settings: *biohan-1}
+  biohan-fma-nci-2: {<<: *fma-nci, settings: *biohan-2}
+  biohan-fma-snomed: {<<: *fma-snomed, settings: *biohan}
+  biohan-fma-snomed-1: {<<: *fma-snomed, settings: *biohan-1}
+  biohan-fma-snomed-2: {<<: *fma-snomed, settings: *biohan-2}
+
+  # The paper's own tasks, on the whole ontologies. We have never run them.
+  biohan-fma-nci-whole:
+    {<<: *fma-nci, source: fma-whole, target: nci-whole, optional: true, settings: *biohan}
+  biohan-fma-snomed-whole:
+    {<<: *fma-snomed, source: fma-whole, target: snomed-extended, optional: true, settings: *biohan}
+  biohan-snomed-nci-whole:
+    source: snomed-extended
+    target: nci-whole
+    background: [uberon]
+    reference: {from: *largebio, member: oaei_SNOMED2NCI_UMLS_mappings_with_flagged_repairs.rdf}
+    optional: true
+    settings: *biohan

@@ -64,9 +64,20 @@ STUDY_TABLES = {
     for name in (PAPER_TABLES if part == "tasks" else [part])
     if experiments
 }
+STUDY_FIGURES = {
+    name: PAPER_RESULT.format(f"{name}.svg") for name in PAPER_FIGURES if name in STUDY_TABLES
+}
+
+FINAL_TARGETS += [*STUDY_TABLES.values(), *STUDY_FIGURES.values()]
 
 if STUDY_TABLES:
-    FINAL_TARGETS += STUDY_TABLES.values()
+
+    rule kolyvakis:
+        """The tables and figures of Kolyvakis et al., and nothing else."""
+        localrule: True
+        input:
+            *STUDY_TABLES.values(),
+            *STUDY_FIGURES.values(),
 
     rule kolyvakis_tables:
         input:
@@ -88,14 +99,13 @@ if STUDY_TABLES:
             "../scripts/kolyvakis_tables.py"
 
 
-if EXPERIMENTS["tasks"]:
-    FINAL_TARGETS += [PAPER_RESULT.format(f"{name}.svg") for name in PAPER_FIGURES]
+if STUDY_FIGURES:
 
     rule kolyvakis_figures:
         input:
             **{name: STUDY_TABLES[name] for name in PAPER_FIGURES},
         output:
-            **{name: PAPER_RESULT.format(f"{name}.svg") for name in PAPER_FIGURES},
+            **STUDY_FIGURES,
         log:
             "logs/kolyvakis_figures.log",
         params:
