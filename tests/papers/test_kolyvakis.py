@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from helpers import ROOT, ontology, run_workflow
 
+from helpers import ROOT, ontology, run_workflow
 from suture.errors import SutureError
 from suture.frames import write_frame
 from suture.papers.experiment import Experiment
@@ -77,7 +77,12 @@ def test_new_thresholds_and_variants_retrain_nothing(folder):
     }
     plan = run_workflow(folder, *TARGETS, "--dry-run", config=CONFIG | changes).stdout
     planned = set(re.findall(r"^(?:local)?rule (\w+):", plan, re.MULTILINE))
-    assert planned == {"find_contenders", "match_kolyvakis", "kolyvakis_tables", "kolyvakis_figures"}
+    assert planned == {
+        "find_contenders",
+        "match_kolyvakis",
+        "kolyvakis_tables",
+        "kolyvakis_figures",
+    }
 
 
 def test_a_reference_the_wrong_way_round_is_refused(folder):

@@ -41,5 +41,7 @@ def read_term_reference(path: StrPath, source: Ontology, target: Ontology) -> Re
         )
     if missing := len(pairs) - len(correct):
         log.warning("%s: %d pairs are left out, since a term is in neither list", path, missing)
-    trivial = frozenset((left[a], right[a]) for a, b in pairs if a == b and a in left and a in right)
+    trivial = frozenset(
+        (left[a], right[a]) for a, b in pairs if a == b and a in left and a in right
+    )
     return Reference(correct, trivial=trivial, missing=missing)
