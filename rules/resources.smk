@@ -1,9 +1,20 @@
 """How many cores, how much memory and how much time a job may ask for, and the folder's lock."""
 
+import re
+import shlex
+
 from suture.job import NOTICE_PREFIX
 from suture.workflow.lock import lock_folder
 from suture.workflow.machine import has_gpu, usable_cores
 from suture.workflow.user_config import read_config
+
+# Snakemake would import these only to see whether a parameter is a table or an array. None is.
+for library in ("pandas", "numpy"):
+    sys.modules.setdefault(library, None)
+
+# Snakemake hands the interpreter's path to the shell unquoted.
+if re.search(r"[^\w@%+=:,./-]", sys.executable):
+    sys.executable = shlex.quote(sys.executable)
 
 # Snakemake has read these without a word about a repeated key.
 if workflow.is_main_process:

@@ -9,14 +9,13 @@ from pathlib import Path
 from suture.errors import SutureError
 from suture.launcher import engine
 from suture.launcher.configs import TASK, dump, match_config, starter_config
-from suture.launcher.folder import MatchFolder
+from suture.launcher.folder import MATCH_CONFIG, MatchFolder
 from suture.retrieval.source import SCHEME, redacted
 from suture.workflow.config import WORKFLOW_DIR, Config, load
 from suture.workflow.lock import lock_folder
 from suture.workflow.user_config import read_config
 
 OWN_CONFIG = "config.yaml"
-MATCH_CONFIG = "match.yaml"
 MATCH_HEADER = "# Written by `suture match`. `suture run` and `suture update` use it again.\n"
 
 
@@ -29,9 +28,9 @@ def match(args: Namespace) -> None:
     folder.withdraw_results()
     config = match_config(args, read_config(args.configfile) if args.configfile else {})
     method = _first_method(config)
-    folder.write_config(MATCH_CONFIG, MATCH_HEADER + dump(config))
-    _launch(args, config)
-    _list(folder.publish_results(TASK, method))
+    folder.write_config(MATCH_HEADER + dump(config))
+    if _launch(args, config):
+        _list(folder.publish_results(TASK, method))
 
 
 def update(args: Namespace) -> None:
@@ -48,13 +47,14 @@ def run(args: Namespace) -> None:
         )
     lock_folder(args.folder)
     folder = MatchFolder(args.folder) if found[0] == MATCH_CONFIG else None
-    if folder:
+    if folder and not {"-n", "--dry-run"} & set(args.options):
         folder.withdraw_results()
     config = read_config(args.folder / found[0])
     if not config.get("tasks"):
         raise SutureError(f"{args.folder / found[0]} names nothing to align. Add `tasks` to it.")
     load(config)
-    _launch(args, config)
+    if not _launch(args, config):
+        return
     if folder:
         _list(folder.publish_results(TASK, _first_method(config)))
     else:
@@ -88,9 +88,11 @@ def _first_method(config: Config) -> str:
     return str(tasks[TASK]["settings"]["methods"][0])
 
 
-def _launch(args: Namespace, config: Config) -> None:
+def _launch(args: Namespace, config: Config) -> bool:
+    """Run the workflow, and tell whether all its results are now current."""
     options = [*args.options, *engine.machine_options(args.cores, args.profile)]
-    if not engine.run_workflow(args.folder, config, options):
+    outcome = engine.run_workflow(args.folder, config, options)
+    if outcome is engine.Outcome.FAILED:
         words = sys.argv[1:]
         if any(SCHEME.search(word) and redacted(word) != word for word in words):
             # The config has the URL's secrets, which must not reach a terminal's log.
@@ -100,6 +102,7 @@ def _launch(args: Namespace, config: Config) -> None:
             f"the run did not finish; its logs are in {args.folder / 'logs'}. "
             f"Finished steps are kept. To go on, run: {again}"
         )
+    return outcome is engine.Outcome.COMPLETE
 
 
 def _list(paths: list[Path]) -> None:

@@ -2,21 +2,28 @@
 
 import logging
 import sys
-from collections.abc import Iterable
 from contextlib import chdir, redirect_stderr, suppress
+from enum import Enum, auto
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from suture.files import atomic
 from suture.job import ERROR_PREFIX, NOTICE_PREFIX
-from suture.launcher.configs import dump
+from suture.launcher.configs import TASK, dump
 from suture.workflow.config import WORKFLOW_DIR, Config
 
 PROFILES = WORKFLOW_DIR / "profiles"
 # Snakemake reads this copy, which is free of whatever an editor did to the user's file.
 CLEAN_CONFIG = ".snakemake/suture-config.yaml"
 MOST_ERROR_LINES = 4
+
+
+class Outcome(Enum):
+    COMPLETE = auto()
+    # It did as it was asked, which was less than all, as in a dry run.
+    PARTIAL = auto()
+    FAILED = auto()
 
 
 def machine_options(cores: int | None, profile: str | None) -> list[str]:
@@ -28,8 +35,7 @@ def machine_options(cores: int | None, profile: str | None) -> list[str]:
     return [*options, "--profile", str(found[0]) if found else profile]
 
 
-def run_workflow(folder: Path, config: Config, options: list[str]) -> bool:
-    """Run the workflow in `folder`, and tell whether it succeeded."""
+def run_workflow(folder: Path, config: Config, options: list[str]) -> Outcome:
     _import_lightly()
     from snakemake.cli import main
     from snakemake.logging import logger
@@ -37,6 +43,8 @@ def run_workflow(folder: Path, config: Config, options: list[str]) -> bool:
     fixed = ["--snakefile", str(WORKFLOW_DIR / "Snakefile"), "--configfile", CLEAN_CONFIG]
     # Named, since a folder `default` among the user's files would be taken for it.
     fixed += ["--workflow-profile", str(PROFILES / "default")]
+    # So that `all` reports its end even when there is nothing to do.
+    fixed += ["--forcerun", "all"]
     narrator = Narrator()
     logger.addFilter(narrator)
     status: object = 1
@@ -53,11 +61,12 @@ def run_workflow(folder: Path, config: Config, options: list[str]) -> bool:
             logger.removeFilter(narrator)
         if status:
             narrator.explain_failure()
-    return not status
+            return Outcome.FAILED
+    return Outcome.COMPLETE if narrator.complete else Outcome.PARTIAL
 
 
 def _import_lightly() -> None:
-    """Import libraries of Snakemake's without their optional parts, which it has no use for here."""
+    """Import some of Snakemake's libraries without their optional parts, which go unused."""
     optional = [name for name in ("numpy", "requests", "PIL") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(optional))  # type: ignore[arg-type]
     for library in ("yte", "smart_open", "docutils.parsers.rst.directives.images"):
@@ -75,7 +84,9 @@ class Narrator:
         self.passing = False
         self.last_text = ""
         self.errors: list[str] = []
-        self.failed_jobs: list[dict[str, Any]] = []
+        self.jobs: dict[int, dict[str, Any]] = {}
+        self.failed: set[int] = set()
+        self.complete = False
 
     def write(self, text: str) -> int:
         """Pass on only what the rule files print."""
@@ -91,12 +102,17 @@ class Narrator:
 
     def filter(self, record: logging.LogRecord) -> bool:
         event, fields = getattr(record, "event", None), vars(record)
-        if event == "job_info" and fields["output"]:
-            self._say(NOTICE_PREFIX + _describe(fields["rule_name"], fields["wildcards"].values()))
+        if event == "job_info":
+            self.jobs[fields["jobid"]] = fields
+            if fields["output"]:
+                self._say(NOTICE_PREFIX + _describe(fields))
+        elif event == "job_finished":
+            self.failed.discard(fields["job_id"])
+            self.complete |= self.jobs[fields["job_id"]]["rule_name"] == "all"
         elif event == "job_error":
-            self.failed_jobs.append(fields)
+            self.failed.add(fields["jobid"])
         elif event == "group_error":
-            self.failed_jobs += fields["job_error_info"]
+            self.failed |= {job["jobid"] for job in fields["job_error_info"]}
         elif record.levelno >= logging.ERROR:
             self.errors.append(str(record.msg))
         elif str(record.msg).startswith("Creating conda environment"):
@@ -104,26 +120,33 @@ class Narrator:
         return True
 
     def explain_failure(self) -> None:
-        """Say what went wrong, unless a job has."""
-        for job in self.failed_jobs:
-            if not any(_holds_error(path) for path in job["log"]):
-                self._say(
-                    f"{ERROR_PREFIX}the step {job['rule_name']} ended without a message. "
-                    "It may have been killed, or have run out of memory or disk space."
-                )
-        if not self.failed_jobs and (self.errors or "error:" in self.last_text):
-            lines = (self.errors[0] if self.errors else self.last_text).strip().splitlines()
-            self._say(ERROR_PREFIX + "\n".join(lines[-MOST_ERROR_LINES:]))
+        """Say what went wrong, unless a job on this machine has."""
+        failed = [self.jobs[number] for number in sorted(self.failed & self.jobs.keys())]
+        logged = [(job, error) for job in failed if (error := _logged_error(job["log"]))]
+        for job, error in logged:
+            if not job["local"]:
+                self._say(ERROR_PREFIX + error)
+        if failed and not logged:
+            self._say(
+                f"{ERROR_PREFIX}the step '{_describe(failed[0])}' ended without a word in its log. "
+                "It may have been killed, or have run out of memory or disk space."
+            )
+        elif not failed and (self.errors or "error:" in self.last_text):
+            text = self.errors[0] if self.errors else self.last_text.partition("error: ")[2]
+            self._say(ERROR_PREFIX + "\n".join(text.strip().splitlines()[:MOST_ERROR_LINES]))
 
     def _say(self, line: str) -> None:
-        print(line, file=self.terminal, flush=True)
+        self.terminal.write(line + "\n")
 
 
-def _describe(rule: str, subjects: Iterable[str]) -> str:
-    return " ".join([rule.replace("_", " "), *map(str, subjects)])
+def _describe(job: dict[str, Any]) -> str:
+    """A job in a few words, such as `parse source`."""
+    words = [*job["rule_name"].split("_"), *(v for v in job["wildcards"].values() if v != TASK)]
+    return " ".join(dict.fromkeys(words))
 
 
-def _holds_error(log: str) -> bool:
-    with suppress(OSError):
-        return b" ERROR " in Path(log).read_bytes()
-    return False
+def _logged_error(logs: list[str]) -> str:
+    with suppress(OSError, IndexError):
+        text = Path(logs[0]).read_text(encoding="utf-8", errors="replace")
+        return text.partition(" ERROR error: ")[2].partition("\n")[0]
+    return ""

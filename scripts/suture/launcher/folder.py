@@ -11,6 +11,7 @@ from suture.files import atomic, write_text
 
 # Every run gives these, so a user's file of such a name is refused before any work is done.
 MAIN_RESULTS = ("mappings.sssom.tsv", "alignment.rdf", "report.html")
+MATCH_CONFIG = "match.yaml"
 STALE = ".stale"
 
 
@@ -40,7 +41,7 @@ class MatchFolder:
     def withdraw_results(self) -> None:
         """Mark the last run's results as stale, until a run succeeds."""
         names = dict.fromkeys([*MAIN_RESULTS, *self.digests])
-        present = [n for n in names if not n.endswith(".yaml") and (self.path / n).exists()]
+        present = [n for n in names if n != MATCH_CONFIG and (self.path / n).exists()]
         for name in present:
             self._require_ours(name)
         for name in present:
@@ -56,10 +57,10 @@ class MatchFolder:
                 origins[name] = self.path / name
         for name in self.digests:
             (self.path / (name + STALE)).unlink(missing_ok=True)
-        return list(origins.values())
+        return sorted(origins.values(), key=lambda path: (path.name in MAIN_RESULTS, path.name))
 
-    def write_config(self, name: str, text: str) -> None:
-        self._put(name, text.encode(), config_mode(text))
+    def write_config(self, text: str) -> None:
+        self._put(MATCH_CONFIG, text.encode(), config_mode(text))
 
     def _put(self, name: str, content: bytes, mode: int = 0o666) -> None:
         self._require_ours(name)
