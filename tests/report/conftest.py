@@ -3,8 +3,8 @@ import shutil
 
 import pandas as pd
 import pytest
-from helpers import ontology
 
+from helpers import ontology
 from suture.alignment.decisions import load_decisions
 from suture.alignment.provenance import describe
 from suture.alignment.results import judge, write_results

@@ -92,7 +92,7 @@ class Ledger {
   }
 
   keyOf(pair) {
-    return pairKey(this.source.iri[pair.source], this.target.iri[pair.target]);
+    return (pair.key ??= pairKey(this.source.iri[pair.source], this.target.iri[pair.target]));
   }
 
   /** What stands for a pair now, or undefined. */
