@@ -1,5 +1,7 @@
 """The report in real Chromium."""
 
+import re
+
 from suture.alignment.reading import read_mappings
 from suture.report import content
 
@@ -7,12 +9,13 @@ MOUSE = {"1": "heart", "2": "lung | pulmo", "3": "kidney", "4": "tail", "5": "ol
 HUMAN = {"1": "Heart", "2": "Lung", "3": "Left_Lung", "4": "Kidney", "5": "Coccyx"}
 SCORES = [("1", "1", 0.6), ("2", "3", 0.7), ("2", "2", 0.1), ("3", "4", 0.4)]
 TASK = {"a": (MOUSE, HUMAN, SCORES)}
+LICENSE = "#license: https://example.org/terms"
 HEADER = "subject_id\tpredicate_id\tpredicate_modifier\tobject_id\tmapping_date\tcomment"
 
 
 def decisions_file(path, *rows, more=""):
     prefixes = "#curie_map:\n#  m: http://example.org/a/mouse/\n#  h: http://example.org/a/human/"
-    path.write_text("\n".join([prefixes, HEADER + more, *rows]) + "\n", encoding="utf-8")
+    path.write_text("\n".join([prefixes, LICENSE, HEADER + more, *rows]) + "\n", encoding="utf-8")
     return path
 
 
@@ -122,7 +125,7 @@ def test_an_export_keeps_earlier_rows_and_replaces_those_decided_again(curator, 
     report = build(TASK, decisions=path, retired={"5": "3"})
     curator.open(report, "decisions", ready="#view td")
     first = curator.page.locator("#view tbody tr").first.inner_text()
-    assert "mouse:99" in first and "cannot apply" in first
+    assert ":99" in first and "cannot apply" in first
     curator.open(report)
     curator.show("All")
     for query, key in (("kidney", "r"), ("tail", "x")):
@@ -130,10 +133,11 @@ def test_an_export_keeps_earlier_rows_and_replaces_those_decided_again(curator, 
         curator.press(key)
     rows = curator.export(tmp_path / "new.tsv")
     assert brief(rows) == [
-        "mouse:1 skos:exactMatch human:1",
-        "mouse:99 skos:closeMatch human:1",
-        "mouse:3 Not skos:exactMatch human:4",
+        "m:1 skos:exactMatch h:1",
+        "m:99 skos:closeMatch h:1",
+        "m:3 Not skos:exactMatch h:4",
     ]
+    assert re.findall("#license.*", (tmp_path / "new.tsv").read_text()) == [LICENSE]
     assert [row["comment"] for row in rows] == ["sure", "gone", "retired since"]
     assert [row["ticket"] for row in rows] == ["T-1", "T-2", "T-3"]
     assert rows[0]["mapping_date"] == "2020-01-01"

@@ -26,6 +26,7 @@ DECISION_CELLS = (
     "author_label",
     "mapping_date",
     "comment",
+    "others",
 )
 
 
@@ -66,8 +67,12 @@ def pairs_block(queue: pd.DataFrame) -> Block:
 
 def decisions_block(decided: pd.DataFrame) -> Block:
     """Every row of the decisions file, with the pair that it stands for today."""
-    columns = [*DECISION_CELLS, "others", "decision", "source", "target", "fate", "detail"]
-    return {"rows": decided[[name for name in columns if name in decided]].to_dict("records")}
+    rows = decided[[*DECISION_CELLS, "decision", "source", "target", "fate", "detail"]]
+    confidence = decided["confidence"].astype("str").fillna("")
+    return {
+        "rows": rows.assign(confidence=confidence).to_dict("records"),
+        "metadata": "".join(decided["metadata"].tolist()).splitlines(),
+    }
 
 
 def _counts(rows: pd.Series, size: int) -> list[int]:

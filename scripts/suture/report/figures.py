@@ -34,13 +34,15 @@ def draw_figures(tables: Mapping[str, StrPath], paths: Mapping[str, Mapping[str,
         pd.read_csv(
             tables[name],
             sep="\t",
-            dtype={"task": str, "method": str},
+            dtype={"task": str, "method": str, "band": str},
             keep_default_na=False,
             na_values="",
         )
         for name in ("evaluation", "precision_recall", "calibration")
     )
     evaluation = evaluation[evaluation["protocol"] == "oaei"]
+    # This row sums up others.
+    bands = bands[~bands["band"].str.startswith(">=")]
     with mpl.rc_context(STYLE):
         for task, plots in paths.items():
             scores, curve, band = (t[t["task"] == task] for t in (evaluation, curves, bands))

@@ -49,11 +49,29 @@ function currentRows(ledgers) {
   return [...ledgers[0].rows.filter((row) => !replaced.has(row.line)), ...fresh.values()];
 }
 
-function sssomText(rows, task) {
-  const prefixes = new Prefixes({ ...task.prefixes, ...BUILT_IN_PREFIXES });
+/** The `#` lines of the earlier file, as its prefixes and its other slots. */
+function splitMetadata(lines) {
+  const earlier = { prefixes: {}, slots: [] };
+  const indentOf = (line) => line.match(/^# */)[0].length - 1;
+  const margin = Math.min(...lines.filter((line) => /^# *\w+:/.test(line)).map(indentOf));
+  let inCurieMap = false;
+  for (const line of lines.filter((text) => text.slice(1).trim())) {
+    const text = line.slice(1 + Math.min(margin, indentOf(line)));
+    if (/^\S/.test(text)) inCurieMap = text.startsWith("curie_map:");
+    const [, name, iri] = text.match(/^\s+["']?([\w.-]+)["']?:\s+["']?([^\s"']+)/) ?? [];
+    if (!inCurieMap) earlier.slots.push(`#${text}`);
+    else if (name) earlier.prefixes[name] = iri;
+  }
+  return earlier;
+}
+
+function sssomText(rows, { task, metadata }) {
+  const earlier = splitMetadata(metadata);
+  const prefixes = new Prefixes({ ...task.prefixes, ...BUILT_IN_PREFIXES, ...earlier.prefixes });
   const records = rows.map((row) => ({
     ...JSON.parse(row.others || "{}"),
     ...Object.fromEntries(SSSOM_COLUMNS.map((name) => [name, row[name]])),
+    ...(row.confidence ? { confidence: row.confidence } : {}),
     subject_id: prefixes.compress(row.subject),
     object_id: prefixes.compress(row.object),
     author_id: row.author_id.split("|").map((id) => prefixes.compress(id)).join("|"),
@@ -61,13 +79,19 @@ function sssomText(rows, task) {
   }));
   const columns = [...new Set([...SSSOM_COLUMNS, ...records.flatMap(Object.keys)])];
   const ids = records.flatMap((r) => [r.subject_id, r.object_id, ...r.author_id.split("|")]);
-  const used = new Set(["semapv", "skos", ...ids.map((id) => id.split(":")[0])]);
+  const kept = ["semapv", "skos", ...Object.keys(earlier.prefixes)];
+  const used = new Set([...kept, ...ids.map((id) => id.split(":")[0])]);
+  const required = [
+    `#mapping_set_id: urn:suture:decisions:${task.sharing[0]}`,
+    "#license: https://w3id.org/sssom/license/unspecified",
+  ];
+  const slotOf = (line) => line.split(":")[0];
   const declared = [...prefixes.namespaces].filter(([name]) => used.has(name)).sort();
   const lines = [
     "#curie_map:",
     ...declared.map(([name, iri]) => `#  ${yamlText(name)}: ${yamlText(iri)}`),
-    `#mapping_set_id: urn:suture:decisions:${task.sharing[0]}`,
-    "#license: https://w3id.org/sssom/license/unspecified",
+    ...required.filter((line) => !earlier.slots.map(slotOf).includes(slotOf(line))),
+    ...earlier.slots,
     columns.map(cell).join("\t"),
     ...records.map((record) => columns.map((name) => cell(record[name])).join("\t")),
   ];
@@ -80,7 +104,7 @@ async function exportDecisions(task) {
   const given = task.decisions_file;
   const stem = given.replace(/(\.(tsv|csv|txt|xlsx|rdf|xml|gz))+$/i, "");
   const name = given ? `${stem}.tsv` : `${task.name}.decisions.sssom.tsv`;
-  const file = new Blob([sssomText(rows, task)], { type: "text/tab-separated-values" });
+  const file = new Blob([sssomText(rows, ledgers[0])], { type: "text/tab-separated-values" });
   h("a", { href: URL.createObjectURL(file), download: name }).click();
   for (const ledger of ledgers) ledger.markExported();
   const next =

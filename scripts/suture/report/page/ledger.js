@@ -45,8 +45,8 @@ function today() {
  * exported since. A file that says anything else is newer than the edit, and wins.
  */
 class Ledger {
-  constructor(task, source, target, rows) {
-    Object.assign(this, { task, source, target, rows, history: [], filed: new Map() });
+  constructor(task, source, target, { rows, metadata }) {
+    Object.assign(this, { task, source, target, rows, metadata, history: [], filed: new Map() });
     // A later report in the same place goes on with the same work. Other reports do not.
     this.storeKey = JSON.stringify(["suture", location.pathname, ...task.identity]);
     for (const row of rows) {
@@ -171,6 +171,5 @@ class Ledger {
 const loadLedger = memoised(async (name) => {
   const task = taskNamed(name);
   const parts = [loadOntology(task.source), loadOntology(task.target), unpack(`decisions/${name}`)];
-  const [source, target, { rows }] = await Promise.all(parts);
-  return new Ledger(task, source, target, rows);
+  return new Ledger(task, ...(await Promise.all(parts)));
 });
