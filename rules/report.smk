@@ -1,14 +1,9 @@
 """The review report of all tasks and methods, and its figures where there is a reference."""
 
-
-include: "changes.smk"
-
-
 REPORT = "results/report.html"
 FIGURES = {
     name: {plot: f"results/{name}/{plot}.svg" for plot in ("precision_recall", "calibration")}
-    for name, task in TASKS.items()
-    if task.get("reference")
+    for name in SCORED_TASKS
 }
 FIGURE_FILES = [path for plots in FIGURES.values() for path in plots.values()]
 # Without a reference the report need not wait for the evaluation.
