@@ -1,5 +1,8 @@
 """From a method's candidates to its alignment: decisions, selection, repair and export."""
 
+import copy
+
+from suture.retrieval.source import redacted, specs_in
 from suture.workflow.decisions import decisions_state
 
 DECIDED = "work/tasks/{task}/{method}/decisions.parquet"
@@ -21,15 +24,22 @@ def decisions_of(wildcards):
 def settings_behind(wildcards):
     """The settings that shaped this run. Naming others would rerun it when they change."""
     task, method = task_of(wildcards), wildcards.method
-    if method == "exact":
-        keys = []
-    elif method == "ensemble":
-        keys = ["xrefs", "ensemble"]
-    elif method.startswith("biohan"):
-        keys = ["biohan", "enrichment", "umls"]
-    else:
-        keys = ["kolyvakis", "paraphrases"]
-    settings = {key: task["settings"][key] for key in ["seed", *keys]}
+    given = task["settings"]
+    keys = ["seed"] + ["enrichment"] * given["enrichment"]["all_methods"]
+    if method == "ensemble":
+        keys += ["xrefs", "ensemble"]
+    elif method in RECIPES:
+        keys += ["biohan", "enrichment"]
+    elif method in VARIANTS:
+        keys += ["kolyvakis", "paraphrases"]
+    if background_behind(wildcards) != learnt_from(background_of)(wildcards):
+        keys.append("umls")
+    settings = copy.deepcopy({key: given[key] for key in keys})
+    for _, spec in specs_in(settings):
+        found = checked(LOCATOR.locate, spec)
+        spec["from"] = Path(spec["from"]).name if found.in_place else redacted(spec["from"])
+        if found.in_place and found.sha256:
+            spec["sha256"] = found.sha256
     for side in ("source", "target"):
         options = CONFIG["ontologies"][task[side]].items()
         settings[side] = {k: v for k, v in options if v and k not in ("from", "member", "sha256")}
@@ -39,6 +49,10 @@ def settings_behind(wildcards):
 def learnt_from(inputs):
     """Inputs that the provenance names, unless the method is `exact`, which learns nothing."""
     return lambda wildcards: [] if wildcards.method == "exact" else inputs(wildcards)
+
+
+def background_behind(wildcards):
+    return learnt_from(background_of if wildcards.method in VARIANTS else resources_of)(wildcards)
 
 
 def for_review(path, table):
@@ -51,7 +65,7 @@ rule align:
         candidates=CANDIDATES,
         source=source_of,
         target=target_of,
-        background=learnt_from(background_of),
+        background=background_behind,
         training=learnt_from(task_file("training")),
         # The checksum in `params` decides on a rerun: a moved download can be older than the result.
         decisions=lambda wildcards: ancient([p] if (p := decisions_of(wildcards)["path"]) else []),

@@ -114,6 +114,7 @@ def test_accepted_pairs_that_conflict_stay_and_are_reported(run, tmp_path):
     mappings, fates = run(row("L:3", "accept", "R:3"), row("L:4", "accept", "R:4"))
     assert {"3 exact 3", "4 exact 4"} <= {*mappings}
     assert fates["fate"].tolist() == ["incoherent"] * 2
+    assert fates["subject_label"].tolist() == ["left 3", "left 4"]
     assert (
         pd.read_csv(tmp_path / "repairs", sep="\t")["action"].tolist() == ["kept as accepted"] * 2
     )

@@ -93,7 +93,7 @@ def test_the_sssom_validator_keeps_every_row_of_odd_iris(tmp_path):
         subjects,
         [f"http://right.org/onto/{name}" for name in ODD],
         subject_label=[f'="#{name}\t\n' for name in ODD],
-        author_id=["orcid:0000-0002-1825-0097|Ann"] * len(ODD),
+        author_id=["0000-0002-1825-0097|Ann"] * len(ODD),
         mapping_date=["2025-03-04T10:00:00", "2025-13-45"] + ["3/4/2025"] * (len(ODD) - 2),
     )
     write_sssom(tmp_path / "m.sssom.tsv", written, PROVENANCE, {})
@@ -101,6 +101,7 @@ def test_the_sssom_validator_keeps_every_row_of_odd_iris(tmp_path):
     assert not any(report.results for report in validate(parsed).values())
     assert sorted(map(parsed.converter.expand, parsed.df["subject_id"])) == sorted(subjects)
     assert set(parsed.df["author_label"]) == {"Ann"}
+    assert set(parsed.df["author_id"]) == {"orcid:0000-0002-1825-0097"}
     assert "source.sha256=aa" in parsed.metadata["other"].split("|")
 
 

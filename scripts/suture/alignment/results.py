@@ -72,7 +72,7 @@ def write_results(
     write_sssom(paths["reviewed"], mappings[is_reviewed], provenance, reviewed, prefixes)
     write_alignment_rdf(paths["alignment"], mappings, provenance)
     write_table(paths["repairs"], _repairs(judged, source, target))
-    write_table(paths["decisions_report"], _fates(decided, prefixes))
+    write_table(paths["decisions_report"], _fates(decided, source, target))
     write_text(paths["provenance"], json.dumps(provenance, indent=1) + "\n")
 
     log.info(
@@ -141,7 +141,12 @@ def _repairs(judged: pd.DataFrame, source: Ontology, target: Ontology) -> pd.Dat
     return _with_curies(table.sort_values(["subject", "object"]), known_prefixes(source, target))
 
 
-def _fates(decided: pd.DataFrame, prefixes: Mapping[str, str]) -> pd.DataFrame:
+def _fates(decided: pd.DataFrame, source: Ontology, target: Ontology) -> pd.DataFrame:
     pair = ["subject", "subject_label", "object", "object_label"]
     notes = ["author_id", "author_label", "mapping_date", "comment"]
-    return _with_curies(decided[["line", *pair, "decision", "fate", "detail", *notes]], prefixes)
+    table = decided[["line", *pair, "decision", "fate", "detail", *notes]].copy()
+    unmoved = decided["fate"].isin([decisions.APPLIED, decisions.INCOHERENT])
+    ends = _ends(decided[unmoved], source, target)
+    for column in ("subject_label", "object_label"):
+        table.loc[unmoved, column] = pd.array(ends[column], "str")
+    return _with_curies(table, known_prefixes(source, target))

@@ -17,6 +17,7 @@ from suture.files import StrPath, write_text
 UNSPECIFIED_LICENSE = "https://w3id.org/sssom/license/unspecified"
 
 RELATIONS = {EXACT: "=", BROAD: "<", NARROW: ">"}
+ORCID = re.compile(r"(?:.*orcid[^0-9]*)?((?:\d{4}-){3}\d{3}[\dX])", re.IGNORECASE)
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 ALIGNMENT = """\
@@ -52,7 +53,7 @@ def write_sssom(
 ) -> None:
     """Write SSSOM TSV. `metadata` holds slots of the mapping set, such as its id and licence."""
     count = len(mappings)
-    authors = [[expand(id_, BUILT_IN) for id_ in ids.split("|")] for ids in mappings["author_id"]]
+    authors = [[*map(_author, ids.split("|"))] for ids in mappings["author_id"].tolist()]
     author_iris = sorted({iri for iris in authors for iri in iris if is_iri(iri)})
     curies, curie_map = compress(
         [*mappings["subject"].tolist(), *mappings["object"].tolist(), *author_iris], known_prefixes
@@ -121,6 +122,11 @@ def write_alignment_rdf(path: StrPath, mappings: pd.DataFrame, provenance: Prove
     ]
     arity = "??" if kept["subject"].is_unique and kept["object"].is_unique else "**"
     write_text(path, ALIGNMENT.format(arity=arity, header="".join(header), cells="".join(cells)))
+
+
+def _author(id_: str) -> str:
+    orcid = ORCID.fullmatch(id_)
+    return BUILT_IN["orcid"] + orcid[1] if orcid else expand(id_, BUILT_IN)
 
 
 def _xml(text: str) -> str:
