@@ -26,6 +26,8 @@ ontologies:
     member: oaei_FMA_small_overlapping_nci.owl
     sha256: 81158fb10e2b4e797e5bd380d7a15a2aa99c377dfae81477b299b79067827e10
   nci-for-fma:
+    # LargeBio's references map classes that this release of NCI files under Retired_Concepts.
+    match_retired: true
     from: *largebio
     member: oaei_NCI_small_overlapping_fma.owl
     sha256: 12869e819390641c8ebc0c5decf2a57fd15cb5815cd431a096291a664af950c6
@@ -38,9 +40,9 @@ ontologies:
     member: oaei_SNOMED_small_overlapping_fma.owl
     sha256: 9bb39440f82a509eefd6174c6582e24c78e99bf0d34b050289c9673a854fedd6
   snomed-for-nci: {from: *largebio, member: oaei_SNOMED_small_overlapping_nci.owl}
-  nci-for-snomed: {from: *largebio, member: oaei_NCI_small_overlapping_snomed.owl}
+  nci-for-snomed: {from: *largebio, member: oaei_NCI_small_overlapping_snomed.owl, match_retired: true}
   fma-whole: {from: *largebio, member: oaei_FMA_whole_ontology.owl}
-  nci-whole: {from: *largebio, member: oaei_NCI_whole_ontology.owl}
+  nci-whole: {from: *largebio, member: oaei_NCI_whole_ontology.owl, match_retired: true}
   snomed-extended: {from: *largebio, member: oaei_SNOMED_extended_overlapping_fma_nci.owl}
 
   cmt:
