@@ -65,7 +65,7 @@ def review_queue(judged: pd.DataFrame, threshold: float, new_keys: np.ndarray) -
     reason = np.select(list(tests.values()), [REASONS.index(name) for name in tests], runner_up)
 
     listed = reason != runner_up
-    shown = listed.copy()
+    shown = listed | best_for_unmatched
     for end, rank in zip(ends, ranks, strict=True):
         shown |= (rank <= RUNNERS_UP) & (np.isin(end, end[listed]) | (score >= HOPELESS))
 

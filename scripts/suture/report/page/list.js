@@ -3,6 +3,11 @@
 const ROW_HEIGHT = 32;
 const SPARE_ROWS = 8;
 
+function headingRow(titles) {
+  const cells = titles.map((title) => h(title === "score" ? "span.number" : "span.clipped", title));
+  return h("div.row.headings", { "aria-hidden": true }, cells);
+}
+
 class WindowedList {
   items = [];
   position = 0;

@@ -16,13 +16,13 @@ const REASON_TEXTS = {
 
 const hasReason = (...reasons) => (pair) => reasons.includes(pair.reason);
 const GROUPS = {
+  All: (pair, ledger) => pair.reason !== "runner_up" || ledger.verdict(pair) !== "",
   "To review": hasReason(...INDEX.to_review),
   New: hasReason("new"),
   Doubtful: hasReason("conflict", "second_partner", "close_rival", "low_score"),
   "Near misses": hasReason("near_miss"),
   Dropped: hasReason("dropped", "outlier"),
   Mappings: (pair) => pair.status === "mapped",
-  All: (pair, ledger) => pair.reason !== "runner_up" || ledger.verdict(pair) !== "",
 };
 const ORDERS = {
   "Most urgent first": null,
@@ -36,10 +36,11 @@ class ReviewView {
     const { run, ledger } = session;
     this.#listChosenPairs();
     const refilter = () => this.#filter();
-    const sizes = Object.entries(GROUPS).map(([name, holds]) => {
-      return [name, run.pairs.reduce((sum, pair) => sum + holds(pair, ledger), 0)];
-    });
-    const groups = sizes.map(([name, size]) => [name, name === "All" ? name : `${name} (${thousands(size)})`]);
+    const groups = Object.entries(GROUPS).map(([name, holds]) => [
+      name,
+      name === "All" ? "All pairs" : `${name} (${thousands(run.pairs.filter(holds).length)})`,
+    ]);
+    this.urgent = run.pairs.filter(GROUPS["To review"]);
     const verdicts = Object.fromEntries(Object.keys(VERDICTS).map((name) => [name, name]));
     this.search = searchBox("Search pairs", refilter);
     this.group = choice("Which pairs", Object.fromEntries(groups), refilter);
@@ -52,13 +53,12 @@ class ReviewView {
       h(
         "div.master",
         h("div.filters", this.search, this.group, this.state, this.order),
-        h("div.row.headings", { "aria-hidden": true }, headings.map((text) => h("span.clipped", text))),
+        headingRow(headings),
         this.list.element,
         this.tally,
       ),
       this.detail,
     );
-    if (sizes[0][1] === 0) this.group.value = "All";
     this.#filter();
     this.list.moveTo(this.list.items.findIndex((pair) => !ledger.verdict(pair)));
   }
@@ -154,10 +154,12 @@ class ReviewView {
       this.#filter();
     };
     const narrowed = this.elsewhere > 0 && (this.search.value || this.state.value || !items.length);
+    const open = this.urgent.filter((pair) => !this.ledger.verdict(pair)).length;
     fill(
       this.tally,
       items.length ? `${thousands(position + 1)} of ${counted(items.length, "pair")}` : "No pairs",
-      narrowed && h("button.link", { onclick: showAll }, `${thousands(this.elsewhere)} more under All`),
+      narrowed && h("button.link", { onclick: showAll }, `${thousands(this.elsewhere)} more among all pairs`),
+      h("span.left", open ? `${thousands(open)} left to review` : "Nothing left to review"),
     );
   }
 

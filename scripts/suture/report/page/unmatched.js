@@ -18,7 +18,7 @@ class UnmatchedView {
       h(
         "div.master",
         h("div.filters", this.search, this.side),
-        h("div.row.headings", { "aria-hidden": true }, headings.map((text) => h("span.clipped", text))),
+        headingRow(headings),
         this.list.element,
         this.tally,
       ),
