@@ -38,7 +38,10 @@ async function route() {
   const visit = (current = { name, task });
 
   byId("task").value = task.name;
-  fill(byId("method"), task.runs.map((run) => h("option", run.method))).value = method;
+  fill(
+    byId("method"),
+    task.runs.map((run) => h("option", run.method)),
+  ).value = method;
   for (const link of links) {
     link.href = `#${link.dataset.view}/${task.name}/${method}`;
     link.ariaCurrent = link.dataset.view === name ? "page" : null;
@@ -78,7 +81,8 @@ async function exportNow() {
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("keys").open) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("keys").open)
+    return;
   if (event.target.matches("input")) {
     if (!["Enter", "Escape"].includes(event.key)) return;
     event.preventDefault();
@@ -110,7 +114,8 @@ function switchTheme() {
 }
 
 const failed = (error) => notify(`The report cannot show this: ${error.message}`);
-const navigate = () => (location.hash = `${current.name}/${byId("task").value}/${byId("method").value}`);
+const navigate = () =>
+  (location.hash = `${current.name}/${byId("task").value}/${byId("method").value}`);
 
 byId("task").onchange = byId("method").onchange = navigate;
 byId("undo").onclick = undo;
@@ -133,6 +138,7 @@ addEventListener("storage", (event) => {
   showPending();
 });
 addEventListener("beforeunload", (event) => {
-  if (browserStore.broken && [...ledgers].some((ledger) => ledger.unexported())) event.preventDefault();
+  if (browserStore.broken && [...ledgers].some((ledger) => ledger.unexported()))
+    event.preventDefault();
 });
 route();

@@ -30,7 +30,9 @@ function classCard(run, side, row, partner) {
   const folding = synonyms.length > MOST_SYNONYMS + 1 ? synonyms.splice(MOST_SYNONYMS) : [];
   if (folding.length) synonyms.push(h("details", h("summary", `${folding.length} more`), folding));
 
-  const theirParents = ["is_a", "part_of"].flatMap((kind) => (names ? other.parentsOf(partner, kind) : []));
+  const theirParents = ["is_a", "part_of"].flatMap((kind) =>
+    names ? other.parentsOf(partner, kind) : [],
+  );
   const agrees = (pair) => pair.status === "mapped" && theirParents.includes(pair[opposite(side)]);
   const tick = () => h("span.agrees", { title: "Mapped to a parent of the other class" }, " ✓");
   const parents = (relation) =>
@@ -45,7 +47,12 @@ function classCard(run, side, row, partner) {
     h("h3", compared(ontology.label[row], known)),
     h("a.code", link, run.prefixes.compress(iri)),
     h("p.definition", ontology.definition[row] || h("span.muted", "No definition.")),
-    h("dl", field("synonyms", synonyms), field("is a", parents("is_a")), field("part of", parents("part_of"))),
+    h(
+      "dl",
+      field("synonyms", synonyms),
+      field("is a", parents("is_a")),
+      field("part of", parents("part_of")),
+    ),
   );
 }
 
@@ -60,7 +67,9 @@ class Partners {
   }
 
   get keys() {
-    return Object.fromEntries(this.proposed.map((p, i) => [this.firstKey + i, () => this.#choose(p)]));
+    return Object.fromEntries(
+      this.proposed.map((p, i) => [this.firstKey + i, () => this.#choose(p)]),
+    );
   }
 
   #choose(ends) {
@@ -99,19 +108,30 @@ class Partners {
     const [other, ontology] = [opposite(side), run[opposite(side)]];
     const row = pair[other];
     const stands = (rival) => (ledger.verdict(rival) || rival.status).match(/^(accepted|mapped)$/);
-    const holder = run.pairsOf(other, row).find((rival) => rival[side] !== this.row && stands(rival));
+    const holder = run
+      .pairsOf(other, row)
+      .find((rival) => rival[side] !== this.row && stands(rival));
     const verdict = ledger.verdict(pair) || (pair.status === "mapped" && "mapped");
     const parents = ontology.parentsOf(row, "is_a").map((parent) => ontology.label[parent]);
     const notes = [
       parents.length ? `is a ${parents.join(", ")}` : run.prefixes.compress(ontology.iri[row]),
       holder && `mapped to ${run.labelOf(holder, side)}`,
     ];
-    const more = [run.prefixes.compress(ontology.iri[row]), ontology.definition[row], pair.evidence];
+    const more = [
+      run.prefixes.compress(ontology.iri[row]),
+      ontology.definition[row],
+      pair.evidence,
+    ];
     const button = h(
       "button",
       { onclick: () => this.#choose(pair), title: more.filter(Boolean).join("\n") },
       key && key < 10 ? h("kbd", String(key)) : h("span"),
-      h("span", ontology.label[row], verdict && badge(verdict), h("small", notes.filter(Boolean).join(" · "))),
+      h(
+        "span",
+        ontology.label[row],
+        verdict && badge(verdict),
+        h("small", notes.filter(Boolean).join(" · ")),
+      ),
       h("span.number", scoreText(pair)),
     );
     return h("li", button);

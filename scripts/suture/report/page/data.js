@@ -62,7 +62,10 @@ class Ontology {
 
   synonymsOf(row) {
     const { text, kind } = this.synonyms;
-    return this.#positions(this.synonyms, row).map((i) => ({ text: text[i], kind: decoded(kind, i) }));
+    return this.#positions(this.synonyms, row).map((i) => ({
+      text: text[i],
+      kind: decoded(kind, i),
+    }));
   }
 
   parentsOf(row, relation) {

@@ -28,7 +28,8 @@ function cell(value) {
 
 /** Quoted only where YAML needs it, since spreadsheets wrap a line with quotes in more of them. */
 function yamlText(text) {
-  const isPlain = /^[a-z][\w:/#.~%?=&-]*(?<!:)$/i.test(text) && !/^(yes|no|on|off|true|false|null)$/i.test(text);
+  const isPlain =
+    /^[a-z][\w:/#.~%?=&-]*(?<!:)$/i.test(text) && !/^(yes|no|on|off|true|false|null)$/i.test(text);
   return isPlain ? text : JSON.stringify(text);
 }
 
@@ -38,7 +39,8 @@ function currentRows(ledgers) {
   const fresh = new Map();
   for (const ledger of ledgers) {
     const changes = new Map(ledger.changes());
-    for (const row of ledger.rows) if (row.keys.some((key) => changes.has(key))) replaced.add(row.line);
+    for (const row of ledger.rows)
+      if (row.keys.some((key) => changes.has(key))) replaced.add(row.line);
     for (const [key, edit] of changes) {
       if (!edit.decision) continue;
       const { predicate, modifier } = VERDICTS[edit.decision];
@@ -74,7 +76,10 @@ function sssomText(rows, { task, metadata }) {
     ...(row.confidence ? { confidence: row.confidence } : {}),
     subject_id: prefixes.compress(row.subject),
     object_id: prefixes.compress(row.object),
-    author_id: row.author_id.split("|").map((id) => prefixes.compress(id)).join("|"),
+    author_id: row.author_id
+      .split("|")
+      .map((id) => prefixes.compress(id))
+      .join("|"),
     mapping_justification: row.mapping_justification || "semapv:ManualMappingCuration",
   }));
   const columns = [...new Set([...SSSOM_COLUMNS, ...records.flatMap(Object.keys)])];

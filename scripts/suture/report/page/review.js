@@ -8,13 +8,19 @@ const REASON_TEXTS = {
   low_score: ["low score", "Mapped, with a score that leaves doubt."],
   dropped: ["dropped", "Not mapped: repair dropped it."],
   outlier: ["outlier", "Not mapped: the method's filter dropped it."],
-  near_miss: ["near miss", "Not mapped: it is the best partner of an unmatched class, but fell short."],
+  near_miss: [
+    "near miss",
+    "Not mapped: it is the best partner of an unmatched class, but fell short.",
+  ],
   confident: ["confident", "Mapped, with a high score and no close rival."],
   decided: ["decided", "The decisions file settles this pair."],
   runner_up: ["chosen", "The matcher did not map this pair."],
 };
 
-const hasReason = (...reasons) => (pair) => reasons.includes(pair.reason);
+const hasReason =
+  (...reasons) =>
+  (pair) =>
+    reasons.includes(pair.reason);
 const GROUPS = {
   All: (pair, ledger) => pair.reason !== "runner_up" || ledger.verdict(pair) !== "",
   "To review": hasReason(...INDEX.to_review),
@@ -44,9 +50,21 @@ class ReviewView {
     const verdicts = Object.fromEntries(Object.keys(VERDICTS).map((name) => [name, name]));
     this.search = searchBox("Search pairs", refilter);
     this.group = choice("Which pairs", Object.fromEntries(groups), refilter);
-    this.state = choice("Verdict", { "": "Any verdict", open: "undecided", made: "decided", ...verdicts }, refilter);
-    this.order = choice("Order", Object.fromEntries(Object.keys(ORDERS).map((n) => [n, n])), refilter);
-    this.list = new WindowedList("Pairs", (pair) => this.#cells(pair), (pair) => this.#describe(pair));
+    this.state = choice(
+      "Verdict",
+      { "": "Any verdict", open: "undecided", made: "decided", ...verdicts },
+      refilter,
+    );
+    this.order = choice(
+      "Order",
+      Object.fromEntries(Object.keys(ORDERS).map((n) => [n, n])),
+      refilter,
+    );
+    this.list = new WindowedList(
+      "Pairs",
+      (pair) => this.#cells(pair),
+      (pair) => this.#describe(pair),
+    );
     const headings = [run.source.name, run.target.name, "score", "why", "verdict"];
     this.element = h(
       "div.split.pairs",
@@ -78,7 +96,9 @@ class ReviewView {
 
   /** Draw again after a change made elsewhere, with `pair` current if it is listed. */
   refresh(pair) {
-    const position = this.list.items.findIndex((p) => p.source === pair?.source && p.target === pair?.target);
+    const position = this.list.items.findIndex(
+      (p) => p.source === pair?.source && p.target === pair?.target,
+    );
     this.list.moveTo(position < 0 ? this.list.position : position);
   }
 
@@ -86,7 +106,10 @@ class ReviewView {
   #listChosenPairs() {
     const { run, ledger } = this;
     for (const edit of ledger.edits.values()) {
-      const ends = { source: run.source.rowOf(edit.subject), target: run.target.rowOf(edit.object) };
+      const ends = {
+        source: run.source.rowOf(edit.subject),
+        target: run.target.rowOf(edit.object),
+      };
       if (edit.decision && ends.source != null && ends.target != null) run.pairOf(ends);
     }
   }
@@ -109,7 +132,8 @@ class ReviewView {
     const fits = (verdict) => [verdict || "open", verdict && "made"].includes(wanted);
     const matches = this.#matcher();
     const found = run.pairs.filter(
-      (pair) => GROUPS.All(pair, ledger) && matches(pair) && (!wanted || fits(ledger.verdict(pair))),
+      (pair) =>
+        GROUPS.All(pair, ledger) && matches(pair) && (!wanted || fits(ledger.verdict(pair))),
     );
     const pairs = found.filter((pair) => GROUPS[this.group.value](pair, ledger));
     if (ORDERS[this.order.value]) pairs.sort(ORDERS[this.order.value]);
@@ -158,7 +182,8 @@ class ReviewView {
     fill(
       this.tally,
       items.length ? `${thousands(position + 1)} of ${counted(items.length, "pair")}` : "No pairs",
-      narrowed && h("button.link", { onclick: showAll }, `${thousands(this.elsewhere)} more among all pairs`),
+      narrowed &&
+        h("button.link", { onclick: showAll }, `${thousands(this.elsewhere)} more among all pairs`),
       h("span.left", open ? `${thousands(open)} left to review` : "Nothing left to review"),
     );
   }
@@ -181,9 +206,15 @@ class ReviewView {
     fill(
       this.detail,
       this.#verdictBar(pair),
-      h("div.sides", SIDES.map((side) => classCard(run, side, pair[side], pair[opposite(side)]))),
+      h(
+        "div.sides",
+        SIDES.map((side) => classCard(run, side, pair[side], pair[opposite(side)])),
+      ),
       this.#evidence(pair),
-      h("div.sides", this.partners.map((partners) => partners.element)),
+      h(
+        "div.sides",
+        this.partners.map((partners) => partners.element),
+      ),
     );
     this.detail.scrollTop = 0;
   }
@@ -212,13 +243,19 @@ class ReviewView {
       "aria-label": "Comment",
       oninput: save,
     });
-    const withdraw = h("button", { onclick: () => this.#withdraw(pair) }, h("kbd", "x"), "Withdraw");
+    const withdraw = h(
+      "button",
+      { onclick: () => this.#withdraw(pair) },
+      h("kbd", "x"),
+      "Withdraw",
+    );
     const signature = [entry?.author_label || entry?.author_id, entry?.mapping_date, entry?.detail];
     return h(
       "div.verdict",
       h("div.buttons", buttons, Boolean(entry?.decision) && withdraw),
       this.comment,
-      Boolean(entry?.decision) && h("small", [entry.decision, ...signature].filter(Boolean).join(" · ")),
+      Boolean(entry?.decision) &&
+        h("small", [entry.decision, ...signature].filter(Boolean).join(" · ")),
     );
   }
 
@@ -231,7 +268,11 @@ class ReviewView {
     const [reason, explanation] = REASON_TEXTS[pair.reason];
     return h(
       "section.card.evidence",
-      h("div.score", h("strong", scoreText(pair)), h("small", `threshold ${run.summary.threshold.toFixed(2)}`)),
+      h(
+        "div.score",
+        h("strong", scoreText(pair)),
+        h("small", `threshold ${run.summary.threshold.toFixed(2)}`),
+      ),
       h(
         "div",
         h("p", badge(pair.reason, reason), " ", explanation),

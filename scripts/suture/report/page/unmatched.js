@@ -11,7 +11,11 @@ class UnmatchedView {
     });
     this.search = searchBox("Search unmatched classes", refilter);
     this.side = choice("Ontology", Object.fromEntries(sides), refilter);
-    this.list = new WindowedList("Unmatched classes", (i) => this.#cells(i), (i) => this.#describe(i));
+    this.list = new WindowedList(
+      "Unmatched classes",
+      (i) => this.#cells(i),
+      (i) => this.#describe(i),
+    );
     const headings = ["class", "best candidate", "score", "verdict"];
     this.element = h(
       "div.split.classes",
@@ -29,7 +33,9 @@ class UnmatchedView {
 
   get keys() {
     const keys = { ...this.list.keys, "/": () => this.search.select() };
-    return this.partners ? { ...keys, ...this.partners.keys, f: () => this.partners.search.focus() } : keys;
+    return this.partners
+      ? { ...keys, ...this.partners.keys, f: () => this.partners.search.focus() }
+      : keys;
   }
 
   refresh(pair) {
@@ -72,7 +78,10 @@ class UnmatchedView {
 
   #describe(row) {
     const { items, position } = this.list;
-    fill(this.tally, row == null ? "No classes" : `${thousands(position + 1)} of ${thousands(items.length)}`);
+    fill(
+      this.tally,
+      row == null ? "No classes" : `${thousands(position + 1)} of ${thousands(items.length)}`,
+    );
     this.partners = null;
     if (row == null) return fill(this.detail, h("p.empty", "No unmatched class fits."));
     const onChoose = (pair) => {
