@@ -182,3 +182,8 @@ def test_a_file_comes_out_flat_and_reads_back(tmp_path):
     assert set(graph.objects(EX.i, EX.has)) == {EX.j, EX.k}
     again = as_stated(read_ontology(tmp_path / "out.ttl", name="out"))
     assert (edges_of(again, IS_A), edges_of(again, PART_OF)) == ({"AB"}, {"AC", "AD", "CD"})
+
+
+def test_an_iri_with_a_space_is_written(tmp_path):
+    write_turtle(build(classes=["left lung"]), tmp_path / "out.ttl")
+    assert set(Graph().parse(tmp_path / "out.ttl").subjects()) == {EX["left%20lung"]}

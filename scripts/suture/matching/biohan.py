@@ -19,6 +19,7 @@ from suture.ontology.model import Ontology
 
 NEIGHBOURS = 5
 BLOCK = 1 << 14
+SAME_POINT = 1e-4
 # Distances are scaled so that this share of the seeds' classes have a wrong partner with a
 # similarity above one half. That puts all networks and encoders on one scale.
 IMPOSTOR_SHARE = 0.2
@@ -86,5 +87,6 @@ def _impostor_distance(pairs: np.ndarray, distances: np.ndarray, seeds: np.ndarr
     else:
         # Whatever a class's partner is, its second nearest is seldom right.
         impostors = ends.sort_values("distance").groupby("cls")["distance"].nth(1)
-    impostors = impostors[impostors > 0]
+    # Classes that nothing tells apart say nothing about the scale.
+    impostors = impostors[impostors > SAME_POINT]
     return float(impostors.quantile(IMPOSTOR_SHARE)) if len(impostors) else 1.0

@@ -184,12 +184,10 @@ class Embedder:
         if self.is_paper:
             return torch.optim.Adam(network.parameters(), self.settings.paper_learning_rate)
         # The few gains must move far, and the many weights only a little from the identity.
-        gains, matrices = [], []
-        for name, parameter in network.named_parameters():
-            is_gain = name.endswith(("gain", "gains", "curvature"))
-            (gains if is_gain else matrices).append(parameter)
+        gains = ("gain", "gains", "curvature")
         return torch.optim.Adam(
-            [{"params": gains, "lr": GAIN_RATE}, {"params": matrices}], MATRIX_RATE
+            {"params": [parameter], "lr": GAIN_RATE if name.endswith(gains) else MATRIX_RATE}
+            for name, parameter in network.named_parameters()
         )
 
     def _identity(self, code: str) -> str:

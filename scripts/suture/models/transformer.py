@@ -64,7 +64,7 @@ def _load(model: str, local_files_only: bool) -> tuple[Any, Any]:
     from transformers.utils.logging import disable_progress_bar
 
     disable_progress_bar()
-    options = {"local_files_only": local_files_only, "trust_remote_code": False}
+    options: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
     try:
         network = AutoModel.from_pretrained(model, **options)
         return AutoTokenizer.from_pretrained(model, **options), network

@@ -1,6 +1,8 @@
 """Writes an enriched ontology as Turtle, with nothing left in lists or containers."""
 
+import re
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from rdflib import OWL, RDF, RDFS, BNode, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
@@ -50,7 +52,7 @@ def write_turtle(ontology: Ontology, path: StrPath) -> None:
 
 
 def _statements(ontology: Ontology) -> Iterator[tuple[Node, Node, Node]]:
-    classes = [URIRef(iri) for iri in ontology.classes["iri"]]
+    classes = [_iri(iri) for iri in ontology.classes["iri"]]
     for iri, row in zip(classes, ontology.classes.itertuples(), strict=True):
         yield iri, RDF.type, OWL.Class
         if row.definition:
@@ -80,7 +82,12 @@ def _statements(ontology: Ontology) -> Iterator[tuple[Node, Node, Node]]:
             yield _term(subject), PREDICATES.get(kind) or _term(kind), _term(object_)
 
 
+def _iri(text: str) -> URIRef:
+    """The readers accept characters in an IRI that Turtle does not."""
+    return URIRef(re.sub(r'[\s<>"{}|\\^`]', lambda found: quote(found[0]), text))
+
+
 def _term(text: str) -> Node:
     if text == PART_OF:
         return OBO.BFO_0000050
-    return URIRef(text) if ":" in text and " " not in text else Literal(text)
+    return _iri(text) if ":" in text and " " not in text else Literal(text)
