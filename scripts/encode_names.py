@@ -1,5 +1,4 @@
 from suture.job import job
-from suture.knowledge.fillers import without_fillers
 from suture.models.device import claim_device
 from suture.models.name_vectors import built_in_vectors, transformer_vectors
 from suture.ontology.enrichment import as_stated
@@ -8,7 +7,7 @@ from suture.ontology.model import Ontology
 with job(snakemake.log[0]), claim_device(snakemake.resources.gpu) as device:
     source, target = Ontology.load(snakemake.input.source), Ontology.load(snakemake.input.target)
     if snakemake.wildcards.view == "plain":
-        source, target = without_fillers(as_stated(source), as_stated(target))
+        source, target = as_stated(source), as_stated(target)
     if snakemake.input.encoder:
         model, cache = snakemake.input.encoder[0], snakemake.params.cache
         vectors = transformer_vectors(source, target, model, cache, device)

@@ -3,7 +3,6 @@ import pytest
 
 from helpers import ontology
 from suture.knowledge.augmentation import augment_task
-from suture.knowledge.fillers import without_fillers
 
 ORIGINS = ["file", "exact", "background"]
 
@@ -58,15 +57,3 @@ def test_anchors_lend_names_definitions_and_links():
     assert list(target.classes["definition"][:2]) == ["A bone of the knee.", ""]
     for side in (source, target):
         assert side.edges.values.tolist() == [[0, 1, "is_a", False]]
-
-
-def test_a_habitual_word_is_dropped_and_a_meaningful_one_is_kept():
-    organs = [f"{first}{second}ul" for first in "bcdfg" for second in "klmnp"]
-    plain = ontology("s:", {organ: organ for organ in organs})
-    wordy = ontology("t:", {organ: f"Entity_of_{organ}" for organ in organs} | {"z": "Entity"})
-    sided = ontology("t:", {name: name for organ in organs for name in (organ, f"left {organ}")})
-    assert list(without_fillers(plain, wordy)[1].names["text"]) == [
-        *(f"of {o}" for o in organs),
-        "Entity",
-    ]
-    assert without_fillers(plain, sided)[1].names.equals(sided.names)

@@ -11,7 +11,6 @@ import pandas as pd
 
 from suture.arrays import best_other
 from suture.job import log
-from suture.knowledge.fillers import without_fillers
 from suture.matching.exact import equal_names
 from suture.matching.lexicon import EXACT, LABEL, Lexicon, build_lexicon
 from suture.ontology.enrichment import with_edges, with_names
@@ -31,7 +30,6 @@ def augment_task(
 
     `origins` admits seeds from "file" (the `known` pairs), "exact" names and "background".
     """
-    source, target = without_fillers(source, target)
     lexicon = build_lexicon(source, target, resources)
     # Any shared name outranks a path through a resource, and the user's word outranks both.
     exact = _namesakes(lexicon, 0, 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from suture.arrays import group_rank, look_up, pair_keys
+from suture.arrays import group_rank
 
 WIDTH = 16
 # How a neighbour stands to a class. Where several hold, the first counts.
@@ -64,5 +64,4 @@ def _strongest(weights: csr_array, first: csr_array) -> csr_array:
 
 
 def _values_at(matrix: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    entries = matrix.tocoo()
-    return look_up(pair_keys(entries.row, entries.col), entries.data, pair_keys(rows, columns))
+    return np.asarray(matrix[rows, columns]) if len(rows) else np.zeros(0)
