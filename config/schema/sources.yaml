@@ -16,6 +16,12 @@ properties:
   mirror:
     description: A folder to search for a file with the right checksum before using the network.
     type: [string, "null"]
+    format: path
+    default: null
+  lock:
+    description: The sources.lock.yaml of an earlier run, whose files are then used again.
+    type: [string, "null"]
+    format: path
     default: null
   obo_url:
     description: Where OBO Foundry ids are downloaded from.

@@ -4,6 +4,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from suture.retrieval.fetch import retrieve
+from suture.retrieval.locator import Locator
+from suture.workflow.config import load
+
 
 class Upstream(ThreadingHTTPServer):
     """Serves `files`, {path: bytes, or a function of the request handler}, with ETags."""
@@ -55,3 +59,17 @@ def upstream(monkeypatch):
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def get():
+    """Does for one `file` what the workflow does, and returns its local path."""
+
+    def located(spec, **settings):
+        spec = {"from": spec} if isinstance(spec, str) else spec
+        found = Locator(load(settings)).locate(spec)
+        if not found.path.exists():
+            retrieve(found.source, found.path, settings.get("mirror"))
+        return found.path
+
+    return located

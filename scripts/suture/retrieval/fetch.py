@@ -6,6 +6,7 @@ import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from suture.retrieval import mirror, packing
 from suture.retrieval.digests import read_record, write_record
 from suture.retrieval.locator import wrong_checksum
 from suture.retrieval.source import Source
-from suture.retrieval.store import CACHE, Releases
+from suture.retrieval.store import CACHE, Releases, kept_copy
 
 ARCHIVES = CACHE / "archives"
 WEB_PAGE = re.compile(
@@ -31,7 +32,12 @@ WEB_PAGE = re.compile(
 def retrieve(source: Source, path: Path, mirror_folder: str | None) -> None:
     """Put the source's content at `path`, whole and with the right checksum, or leave nothing."""
     with workspace(source) as scratch:
-        about = _from_mirror(source, mirror_folder, scratch) or _from_origin(source, scratch)
+        about = (
+            _from_kept(source, scratch)
+            or _from_mirror(source, mirror_folder, scratch)
+            or _from_alternatives(source, scratch)
+            or _from_origin(source, scratch)
+        )
         if source.sha256 not in {"", about["sha256"]}:
             raise SutureError(wrong_checksum(source, about["sha256"]))
         Releases(source).add(scratch, path, about)
@@ -54,6 +60,23 @@ def workspace(source: Source) -> Iterator[Path]:
             ) from None
         finally:
             shutil.rmtree(room, ignore_errors=True)
+
+
+def _from_kept(source: Source, scratch: Path) -> dict[str, Any] | None:
+    path = kept_copy(source.sha256) if source.sha256 else None
+    return _copy(partial(path.open, "rb"), scratch) if path else None
+
+
+def _from_alternatives(source: Source, scratch: Path) -> dict[str, Any] | None:
+    for url in reversed(source.alternatives):
+        try:
+            about = _from_origin(replace(source, location=url), scratch)
+        except SutureError as error:
+            log.info("%s", error)
+        else:
+            if about["sha256"] == source.sha256:
+                return about | {"redirects": list(source.alternatives)}
+    return None
 
 
 def _from_mirror(source: Source, folder: str | None, scratch: Path) -> dict[str, Any] | None:

@@ -10,8 +10,10 @@ from typing import Any
 from suture.errors import SutureError
 from suture.retrieval import packing
 from suture.retrieval.digests import Digests
+from suture.retrieval.lockfile import Entry, Lock, files_of, pinned, read_lock
 from suture.retrieval.source import OBO_PREFIX, PACKING_SUFFIX, Source, source_of
-from suture.retrieval.store import DOWNLOADS, Releases
+from suture.retrieval.store import DOWNLOADS, Releases, kept_copy
+from suture.workflow.config import Config, chosen_tasks
 
 Spec = Mapping[str, Any]
 
@@ -29,15 +31,34 @@ class Located:
 
 
 class Locator:
-    def __init__(self, config: Mapping[str, Any], base: Path | None = None) -> None:
+    def __init__(self, config: Config, base: Path | None = None) -> None:
         self.config = config
         self.base = base
         self.digests = Digests(LOCAL_DIGESTS)
         # By their paths under DOWNLOADS.
-        self.to_retrieve: dict[str, Source] = {}
+        self.retrievable: dict[str, Source] = {}
+        self.pins: dict[str, Entry] = {}
+        if config["lock"]:
+            self._pin(read_lock(Path(config["lock"]).expanduser()))
+
+    def _pin(self, lock: Lock) -> None:
+        where = f"lock {self.config['lock']}"
+        for name, task in chosen_tasks(self.config).items():
+            if name not in lock:
+                raise SutureError(f"{where}: has no task {name}. Set only={','.join(lock)}.")
+            for role, spec in files_of(self.config, task).items():
+                entry = lock[name].get(role)
+                first = entry and self.pins.setdefault(identity(spec), entry)
+                if entry and first and first["sha256"] != entry["sha256"]:
+                    raise SutureError(
+                        f"{where}: its tasks used different releases of {entry['from']}. "
+                        f"Run them one at a time, as with only={name}."
+                    )
 
     def source(self, spec: Spec) -> Source:
-        return source_of(spec, self.config["obo_url"], self.base)
+        source = source_of(spec, self.config["obo_url"], self.base)
+        entry = self.pins.get(identity(spec))
+        return pinned(source, entry) if entry else source
 
     def locate(self, spec: Spec) -> Located:
         source = self.source(spec)
@@ -57,14 +78,18 @@ class Locator:
                 source = replace(source, archive_sha256=self.digests.of(path))
         releases = Releases(source)
         path = releases.wanted()
-        if not path.exists():
-            self.to_retrieve[path.relative_to(DOWNLOADS).as_posix()] = source
+        self.retrievable[path.relative_to(DOWNLOADS).as_posix()] = source
         digest = source.sha256 or releases.about(path).get("sha256", "")
         return Located(source, path, digest, in_place=False)
 
     def _has_substitute(self, source: Source) -> bool:
         """Whether a copy with the right checksum may be had from somewhere else."""
-        return bool(source.sha256 and (self.config["mirror"] or Releases(source).wanted().exists()))
+        return bool(source.sha256 and (self.config["mirror"] or kept_copy(source.sha256)))
+
+
+def identity(spec: Spec) -> str:
+    """The same for two `file`s of the config that ask for the same content."""
+    return "\n".join(spec.get(key) or "" for key in ("from", "member", "sha256"))
 
 
 def _needs_unpacking(source: Source) -> bool:
@@ -81,9 +106,11 @@ def _needs_unpacking(source: Source) -> bool:
 
 
 def wrong_checksum(source: Source, found: str) -> str:
+    advice = "It has changed since the lock was made. Restore it"
     return (
         f"{source}: wrong checksum: expected {source.sha256}, found {found}. "
-        "Correct its sha256, or set mirror to a folder that holds the expected file."
+        f"{advice if source.locked else 'Correct its sha256'}, "
+        "or set mirror to a folder that holds the expected file."
     )
 
 

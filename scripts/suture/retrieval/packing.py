@@ -78,7 +78,7 @@ def _is_data(name: str) -> bool:
 
 
 def named(member: str, names: list[str]) -> list[str]:
-    """The members that `member` may mean: itself, or else any whose path ends with it."""
-    wanted = PurePosixPath(member.replace("\\", "/")).parts
-    exact = [name for name in names if PurePosixPath(name).parts == wanted]
-    return exact or [name for name in names if PurePosixPath(name).parts[-len(wanted) :] == wanted]
+    """The members that `member` may mean: itself, or else any whose path ends so, in any case."""
+    wanted = PurePosixPath(member.replace("\\", "/"))
+    exact = [name for name in names if PurePosixPath(name) == wanted]
+    return exact or [name for name in names if f"/{name}".lower().endswith(f"/{wanted}".lower())]

@@ -26,6 +26,10 @@ class Source:
     sha256: str = ""
     # Of a local archive, so that replacing it makes this another source.
     archive_sha256: str = ""
+    # Where the URL once led. A PURL's redirects often name the release.
+    alternatives: tuple[str, ...] = ()
+    # The checksum comes from a lock file.
+    locked: bool = False
 
     @property
     def remote(self) -> bool:
@@ -66,7 +70,7 @@ def _is_secret(parameter: str) -> bool:
 
 def redacted(url: str) -> str:
     """The URL without its user, password and query values, any of which may be a secret."""
-    address, mark, query = re.sub(r"(?<=://)[^?]*@(?=[^@/]*(/|$))", "", url).partition("?")
+    address, mark, query = re.sub(r"(?<=://)[^/?]*@", "", url, count=1).partition("?")
     hidden = [p.partition("=")[0] + "=..." if "=" in p else "..." for p in query.split("&")]
     return address + (mark + "&".join(hidden) if mark else "")
 
@@ -111,7 +115,8 @@ def _url_or_path(url: str, scheme: str) -> str:
         parts.port  # noqa: B018 (reading it checks it)
     except ValueError:
         raise SutureError(
-            f"{redacted(url)}: not a valid URL. Percent-encode any / ? # [ ] in a password."
+            f"...{redacted(url.rpartition('@')[2])}: not a valid URL. "
+            "Percent-encode any / ? # [ ] in a password."
         ) from None
     if scheme == "file":
         return unquote(parts.path)

@@ -9,15 +9,16 @@ from suture.retrieval.source import Source
 
 DOWNLOADS = Path("resources/downloads")
 CACHE = Path("resources/cache")
+RECORD = "releases.json"
 
 
 class Releases:
     """The releases of one source that we hold, and the one that tracking it gives."""
 
-    def __init__(self, source: Source, root: Path = DOWNLOADS) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
-        self.folder = root / source.key
-        self.record_path = self.folder / "releases.json"
+        self.folder = DOWNLOADS / source.key
+        self.record_path = self.folder / RECORD
 
     def _path(self, release: str) -> Path:
         return self.folder / release / self.source.file_name
@@ -62,5 +63,14 @@ class Releases:
         write_record(self.record_path, record)
 
 
-def held_files(root: Path = DOWNLOADS) -> list[str]:
-    return [path.relative_to(root).as_posix() for path in root.glob("*/*/*")]
+def held_files() -> list[str]:
+    return [path.relative_to(DOWNLOADS).as_posix() for path in DOWNLOADS.glob("*/*/*")]
+
+
+def kept_copy(sha256: str) -> Path | None:
+    """Any source's release with this checksum."""
+    for record in DOWNLOADS.glob(f"*/{RECORD}"):
+        for name, about in read_record(record)["releases"].items():
+            if about["sha256"] == sha256 and (path := next(record.parent.glob(f"{name}/*"), None)):
+                return path
+    return None
