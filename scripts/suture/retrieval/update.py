@@ -1,19 +1,14 @@
 """Looks for new releases of tracking sources. Whatever goes wrong, the last good copy stays."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from suture.errors import SutureError
 from suture.files import open_content
-from suture.job import log
 from suture.retrieval.fetch import fetch, workspace
 from suture.retrieval.packing import BLOCK
 from suture.retrieval.source import Source
 from suture.retrieval.store import Releases
-
-# An ontology's settings for the reader.
-Reading = Mapping[str, Any]
+from suture.retrieval.trial import Reading, count_classes
 
 # A release that has less than this share of the last one's content is taken to be cut short.
 SMALLEST_SHARE = 0.5
@@ -49,10 +44,9 @@ def _require_sound(source: Source, new: Path, held: Path, reading: Reading | Non
         before, after, unit = _size(held), _size(new), "bytes"
     else:
         try:
-            after, unit = _classes(new, reading), "classes"
+            after, unit = count_classes(new, reading), "classes"
         except SutureError as error:
-            cause = str(error).replace(str(new), "the new release")
-            raise SutureError(f"{source}: {cause}") from None
+            raise SutureError(f"{source}: {error}") from None
         before = _classes_or_none(held, reading) if _size(new) < _size(held) else 0
     if after < before * SMALLEST_SHARE:
         raise SutureError(
@@ -66,21 +60,9 @@ def _size(path: Path) -> int:
         return sum(len(block) for block in iter(lambda: content.read(BLOCK), b""))
 
 
-def _classes(path: Path, reading: Reading) -> int:
-    # Only a new release is worth importing the readers for.
-    from suture.ontology.reading import read_ontology
-
-    # Its warnings come when the release is parsed for good.
-    log.disabled = True
-    try:
-        return len(read_ontology(path, **reading))
-    finally:
-        log.disabled = False
-
-
 def _classes_or_none(path: Path, reading: Reading) -> int:
     """The first download of a source was never checked, and may be what needs replacing."""
     try:
-        return _classes(path, reading)
+        return count_classes(path, reading)
     except SutureError:
         return 0
