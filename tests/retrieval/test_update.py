@@ -21,16 +21,16 @@ def test_releases_come_and_go_and_each_is_kept(get, upstream):
     url = f"{upstream.url}/x.obo"
     upstream.files["x.obo"] = OLD
     first = get(url)
-    assert update(Source(url), reading={}).endswith("unchanged")
+    assert update(Source(url), None).endswith("unchanged")
     assert upstream.answers == [200, 304]
 
     upstream.files["x.obo"] = NEW
     assert get(url) == first
-    assert "new release" in update(Source(url), reading={})
+    assert "new release" in update(Source(url), None)
     assert (first.read_bytes(), get(url).read_bytes()) == (OLD, NEW)
 
     upstream.files["x.obo"] = OLD
-    assert "new release" in update(Source(url), reading={})
+    assert "new release" in update(Source(url), None)
     assert get(url) == first
 
 
@@ -38,7 +38,7 @@ def test_the_same_bytes_without_validators_are_no_release(get, upstream):
     url = f"{upstream.url}/x.obo"
     upstream.files["x.obo"] = lambda request: request.answer(200, OLD)
     written = get(url).stat().st_mtime_ns
-    assert update(Source(url), reading={}).endswith("unchanged")
+    assert update(Source(url), None).endswith("unchanged")
     assert get(url).stat().st_mtime_ns == written
     assert len(held_files()) == 1
 
@@ -57,9 +57,9 @@ def test_new_content_with_an_older_date_is_seen(get, upstream):
     url = f"{upstream.url}/x.obo"
     upstream.files["x.obo"] = dated(OLD, 2024)
     get(url)
-    assert update(Source(url), reading={}).endswith("unchanged")
+    assert update(Source(url), None).endswith("unchanged")
     upstream.files["x.obo"] = dated(NEW, 2018)
-    assert "new release" in update(Source(url), reading={})
+    assert "new release" in update(Source(url), None)
 
 
 def test_a_member_changes_only_with_its_own_bytes(get, upstream):
@@ -74,8 +74,8 @@ def test_a_member_changes_only_with_its_own_bytes(get, upstream):
     for member in ("a.obo", "b.obo"):
         get({"from": url, "member": member})
     publish(NEW)
-    assert update(Source(url, "a.obo"), reading={}).endswith("unchanged")
-    assert "new release" in update(Source(url, "b.obo"), reading={})
+    assert update(Source(url, "a.obo"), None).endswith("unchanged")
+    assert "new release" in update(Source(url, "b.obo"), None)
     assert upstream.answers == [200, 200, 304]
 
 
@@ -96,8 +96,8 @@ def test_an_outage_or_a_bad_download_keeps_the_last_good_copy(get, upstream, ser
     upstream.files["x.obo"] = OLD
     get(url)
     upstream.files["x.obo"] = served
-    assert update(Source(url), reading={}).startswith(f"warning: {url}: ")
+    assert update(Source(url), {}).startswith(f"warning: {url}: ")
     assert get(url).read_bytes() == OLD
     assert len(held_files()) == 1
     upstream.files["x.obo"] = NEW
-    assert "new release" in update(Source(url), reading={})
+    assert "new release" in update(Source(url), None)
