@@ -66,6 +66,11 @@ def count(text: str) -> int:
     return int(text)
 
 
+def fail(message: str) -> int:
+    print(ERROR_PREFIX + message, file=sys.stderr)
+    return 1
+
+
 def main() -> NoReturn:
     words = sys.argv[1:]
     split = words.index("--") if "--" in words else len(words)
@@ -77,9 +82,11 @@ def main() -> NoReturn:
     status = 0
     try:
         getattr(commands, args.command)(args)
-    except (SutureError, OSError) as error:
-        print(f"{ERROR_PREFIX}{error}", file=sys.stderr)
-        status = 1
+    except SutureError as error:
+        status = fail(str(error))
+    except OSError as error:
+        cause = f"{error.filename or args.folder}: {error.strerror or error}"
+        status = fail(f"{cause}. Put that right, and run the same command again.")
     except KeyboardInterrupt:
         status = INTERRUPTED
     sys.stdout.flush()

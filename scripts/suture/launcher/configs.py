@@ -1,5 +1,6 @@
 """The configs that `suture match` and `suture init` write."""
 
+import re
 import textwrap
 from argparse import Namespace
 from pathlib import Path
@@ -12,6 +13,7 @@ from suture.retrieval.source import source_of
 from suture.workflow.config import STRUCTURE, Config, merged, schema
 
 TASK = "match"
+ROLE = re.compile(r"source|target|background\d+")
 
 STARTER = """\
 # Run this with `suture run FOLDER`. Later, `suture update FOLDER` looks for new releases.
@@ -51,17 +53,18 @@ def match_config(args: Namespace, given: Config) -> Config:
 
     def named(place: str, role: str) -> str:
         """The ontology of the config that an argument means, or else a new one."""
-        if place in ontologies and not Path(place).exists():
+        if place in by_name and not Path(place).exists():
             return place
         for name, entry in ontologies.items():
             origin = entry.get("from") if isinstance(entry, dict) else entry
-            if name in configured and isinstance(origin, str) and _same(origin, place):
+            if name in by_name and isinstance(origin, str) and _same(origin, place):
                 return str(name)
         entry = ontologies.get(role)
         ontologies[role] = {**entry, "from": place} if isinstance(entry, dict) else place
         return role
 
-    configured = set(ontologies)
+    # An entry named for a role holds settings for whatever plays it.
+    by_name = {name for name in ontologies if not ROLE.fullmatch(str(name))}
     ends = {"source": named(args.source, "source"), "target": named(args.target, "target")}
     task = _given_task(_mapping(given.get("tasks"), "tasks"), ends) | ends
     task.pop("optional", None)

@@ -43,9 +43,10 @@ class MatchFolder:
         names = dict.fromkeys([*MAIN_RESULTS, *self.digests])
         present = [n for n in names if n != MATCH_CONFIG and (self.path / n).exists()]
         for name in present:
+            if self._is_free(name):
+                (self.path / name).replace(self.path / (name + STALE))
+        for name in MAIN_RESULTS:
             self._require_ours(name)
-        for name in present:
-            (self.path / name).replace(self.path / (name + STALE))
 
     def publish_results(self, task: str, method: str) -> list[Path]:
         """Copy the results up from the workflow's folders."""

@@ -1,0 +1,62 @@
+"""What the tests of the command, of faults and of deployment share."""
+
+import csv
+import os
+import subprocess
+import sys
+
+import pytest
+
+from helpers import DATA, ROOT
+
+EXAMPLE = ROOT / "resources" / "example"
+MOUSE, HUMAN = EXAMPLE / "mouse.obo", EXAMPLE / "human.owl"
+ANATOMY = DATA / "oaei" / "anatomy"
+
+SUTURE = [sys.executable, "-m", "suture"]
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
+
+
+def opt_in(name):
+    """Marks a test that is slow or needs more than Python, and runs only when asked for."""
+    asked = os.environ.get("SUTURE_CHECKS", "").split(",")
+    return pytest.mark.skipif(name not in asked, reason=f"SUTURE_CHECKS does not name {name}")
+
+
+def run(*command, cwd=None, env=ENVIRONMENT):
+    return subprocess.run(
+        list(map(str, command)), cwd=cwd, env=env, capture_output=True, text=True, check=False
+    )
+
+
+def must(*command, **how):
+    result = run(*command, **how)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def suture(*words, cwd=None):
+    return run(*SUTURE, *words, cwd=cwd)
+
+
+def rows(path):
+    """The rows of a TSV file, without an SSSOM file's header."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return list(csv.DictReader((line for line in lines if line[:1] != "#"), delimiter="\t"))
+
+
+def confidences(path):
+    return {(row["subject_id"], row["object_id"]): float(row["confidence"]) for row in rows(path)}
+
+
+def assert_same_alignments(folder, other, tolerance):
+    """Both working folders hold the same runs, with the same pairs."""
+    names = [
+        sorted(path.relative_to(top) for path in top.glob("results/*/*/mappings.sssom.tsv"))
+        for top in (folder, other)
+    ]
+    assert names[0] and names[0] == names[1]
+    for name in names[0]:
+        expected = confidences(other / name)
+        assert expected
+        assert confidences(folder / name) == pytest.approx(expected, abs=tolerance), name
