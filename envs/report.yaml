@@ -5,6 +5,7 @@ dependencies:
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
   - numpy=2.4.6
+  - openpyxl=3.1.5
   - pandas=3.0.6
   - pyarrow-core=25.0.0
   - pyyaml=6.0.3

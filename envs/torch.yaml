@@ -5,10 +5,12 @@ dependencies:
   - python=3.11
   - gensim=4.4.0
   - numpy=2.4.6
+  - openpyxl=3.1.5
   - pandas=3.0.6
   - py-xgboost=3.2.0=cpu*
   - pyarrow-core=25.0.0
   - pytorch=2.13.0
+  - pyyaml=6.0.3
   - rapidfuzz=3.14.6
   - safetensors=0.8.0
   - scipy=1.17.1

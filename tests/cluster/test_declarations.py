@@ -19,10 +19,14 @@ DESCRIBE = """
 import json, sys
 from pathlib import Path
 from snakemake.api import SnakemakeApi
-from snakemake.settings.types import ResourceSettings
+from snakemake.settings.types import ConfigSettings, ResourceSettings
 
 with SnakemakeApi() as api:
-    workflow = api.workflow(ResourceSettings(cores=1), snakefile=Path(sys.argv[1]))._workflow
+    root = Path(sys.argv[1])
+    # Some rules exist only where a task has a reference.
+    config = ConfigSettings(configfiles=[root / "config/oaei.yaml"])
+    parsed = api.workflow(ResourceSettings(cores=1), config, snakefile=root / "Snakefile")
+    workflow = parsed._workflow
     print(json.dumps({
         rule.name: {
             "log": bool(rule.log),
@@ -41,7 +45,6 @@ PACKAGES = {
     "matplotlib": "matplotlib-base",
     "markupsafe": "jinja2",
     "pyarrow": "pyarrow-core",
-    "pyhornedowl": "py-horned-owl",
     "requests_cache": "requests-cache",
     "torch": "pytorch",
     "urllib3": "requests",
@@ -53,7 +56,7 @@ PACKAGES = {
 @pytest.fixture(scope="module")
 def rules(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rules")
-    return json.loads(must(sys.executable, "-c", DESCRIBE, ROOT / "Snakefile", cwd=folder).stdout)
+    return json.loads(must(sys.executable, "-c", DESCRIBE, ROOT, cwd=folder).stdout)
 
 
 @cache
@@ -80,12 +83,7 @@ def libraries_of(script):
 
 
 def pins(name):
-    listed = yaml.safe_load((ROOT / "envs" / name).read_text())["dependencies"]
-    specs = [
-        spec
-        for item in listed
-        for spec in (item["pip"] if "pip" in item and isinstance(item, dict) else [item])
-    ]
+    specs = yaml.safe_load((ROOT / "envs" / name).read_text())["dependencies"]
     return {spec.partition("=")[0]: spec.partition("=")[2] for spec in specs}
 
 
@@ -112,7 +110,7 @@ def test_each_environment_has_what_its_rules_import(rules):
         needed = {PACKAGES.get(n, n) for n in libraries_of(SCRIPTS / Path(rule["script"]).name)}
         if lacking := needed - pins(Path(rule["env"]).name).keys():
             missing[name] = (Path(rule["env"]).name, lacking)
-    assert missing == {}
+    assert not missing, json.dumps(missing, default=sorted)
 
 
 def test_environments_are_pinned_alike_and_only_one_has_torch():

@@ -58,6 +58,6 @@ def _advice(error: yaml.MarkedYAMLError) -> str:
         return "YAML allows no tab here, nor a bare @, % or `. Indent with spaces, and quote text"
     if "escape" in problem or "hexdecimal" in problem:
         return "a backslash in double quotes is an escape. Use single quotes"
-    if error.context or "not allowed here" in problem:
+    if error.context or "not allowed" in problem:
         return f"{problem}. Check the indentation, colons and quotes on this line and the one above"
     return problem
