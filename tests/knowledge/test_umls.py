@@ -20,10 +20,10 @@ KEY = "secret-key-1234"
 
 
 def zipped(folder):
-    with zipfile.ZipFile(folder / "umls.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(folder / "umls-2024AB.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for file in RELEASE.glob("*.RRF"):
             archive.write(file, f"2024AB/META/{file.name}")
-    return folder / "umls.zip"
+    return folder / "umls-2024AB.zip"
 
 
 def gzipped(folder):
@@ -94,6 +94,11 @@ def test_faulty_releases_are_named(tmp_path):
     assert not list(index.iterdir())
 
 
+def test_the_version_is_recorded(tmp_path):
+    index_release(zipped(tmp_path), tmp_path / "index", Filters())
+    assert concepts_named(tmp_path / "index", ["heart"]).about["version"] == "2024AB"
+
+
 @needs_data
 def test_real_rows(tmp_path):
     release = DATA / "formats/umls-rrf"
@@ -134,7 +139,7 @@ def service(tmp_path):
 def test_download(tmp_path, service, monkeypatch):
     monkeypatch.setenv("UMLS_API_KEY", f" {KEY}\n")
     download_release("2024AB", tmp_path / "got.zip", service)
-    assert (tmp_path / "got.zip").read_bytes() == (tmp_path / "umls.zip").read_bytes()
+    assert (tmp_path / "got.zip").read_bytes() == (tmp_path / "umls-2024AB.zip").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -150,6 +155,6 @@ def test_a_failed_download_keeps_no_file_and_shows_no_key(
 ):
     monkeypatch.setenv("UMLS_API_KEY", key)
     with caplog.at_level(logging.INFO), pytest.raises(SutureError, match=message) as error:
-        download_release(version, tmp_path / "got" / "umls.zip", service)
+        download_release(version, tmp_path / "got" / "umls-2024AB.zip", service)
     assert "secret" not in str(error.value) + caplog.text
     assert not list(Path(tmp_path, "got").glob("*"))

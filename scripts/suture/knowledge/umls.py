@@ -1,6 +1,8 @@
 """Streams a UMLS release into three small tables, and cuts from them what a task needs."""
 
 import gzip
+import json
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -15,7 +17,7 @@ import pyarrow.csv as csv
 import pyarrow.parquet as pq
 
 from suture.errors import SutureError
-from suture.files import StrPath, atomic, open_content
+from suture.files import StrPath, atomic, open_content, sha256, write_text
 from suture.job import log
 from suture.ontology.model import IS_A, PART_OF, SCHEMAS, Ontology
 from suture.progress import progress
@@ -80,6 +82,10 @@ def index_release(release: StrPath, folder: StrPath, filters: Filters) -> None:
                 f"{release}: no row of MRCONSO.RRF passes the filters. Check umls.languages and "
                 "umls.sources, which take codes such as ENG and SNOMEDCT_US."
             )
+    # A release states its version in its file names alone. The checksum is of the names kept.
+    version = "".join(re.findall(r"\d{4}A[A-D]", str(release).upper())[-1:])
+    about = {"version": version, "sha256": sha256(Path(folder, "names.parquet"))}
+    write_text(Path(folder, "about.json"), json.dumps(about))
 
 
 def concepts_named(index: StrPath, texts: Sequence[str]) -> Ontology:
@@ -120,7 +126,8 @@ def concepts_named(index: StrPath, texts: Sequence[str]) -> Ontology:
     for name, values in columns.items():
         tables[name] = pd.DataFrame(values).astype(tables[name].dtypes)
     log.info("%d concepts share a name with the ontologies", len(rows))
-    return Ontology(**tables, about={"name": "UMLS", "iri": CONCEPT_BASE, "version": ""})
+    about = json.loads(Path(index, "about.json").read_bytes())
+    return Ontology(**tables, about={"name": "UMLS", "iri": CONCEPT_BASE, **about})
 
 
 def _among(values: pa.Array, codes: Sequence[str]) -> pa.Array:

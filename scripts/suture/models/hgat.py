@@ -37,6 +37,11 @@ def fermi_dirac(distance: Tensor) -> Tensor:
     return torch.sigmoid((RADIUS - distance.square()) / TEMPERATURE)
 
 
+def gathered(table: Tensor, rows: Tensor) -> Tensor:
+    """As `table[rows]`, but with a gradient that is quicker and sums in a fixed order."""
+    return table.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+
+
 class Space(nn.Module):
     """A Poincaré ball of trainable curvature, or the flat space that it tends to."""
 
@@ -86,7 +91,7 @@ class Layer(nn.Module):
         logits = torch.zeros_like(graph.proximity)
         if self.attention:
             query, key = (own @ self.query_key).split(1, dim=1)
-            logits = self.logits(query + functional.embedding(graph.members, key)[..., 0], graph)
+            logits = self.logits(query + gathered(key[:, 0], graph.members), graph)
         present = graph.proximity > 0
         weights = logits.masked_fill(~present, -1e4).softmax(1) * present
         # A sparse product: no vector is ever made for an edge.
@@ -110,7 +115,7 @@ class GuidedLayer(Layer):
 
     def logits(self, scores: Tensor, graph: Graph) -> Tensor:
         cues = graph.proximity.clamp_min(1e-9).log(), graph.likeness, graph.is_seed[graph.members]
-        by_role = functional.embedding(graph.roles, self.role_gains[:, None])[..., 0]
+        by_role = gathered(self.role_gains, graph.roles)
         return functional.leaky_relu(scores, LEAK) + by_role + torch.stack(cues, 2) @ self.cue_gains
 
 

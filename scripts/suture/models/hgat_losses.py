@@ -4,14 +4,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from suture.models.hgat import ContextNetwork, Network
+from suture.models.hgat import ContextNetwork, Network, gathered
 
 MARGIN = 2.0
 
 
 def pair_distances(network: Network, points: Tensor, pairs: Tensor) -> Tensor:
-    # The gradient of `embedding` sums in a fixed order, unlike that of indexing.
-    return network.space.distance(*(functional.embedding(e, points) for e in pairs.unbind(-1)))
+    return network.space.distance(*(gathered(points, end) for end in pairs.unbind(-1)))
 
 
 def margin_loss(network: Network, points: Tensor, pairs: Tensor, corrupted: Tensor) -> Tensor:
