@@ -168,7 +168,7 @@ def test_a_file_comes_out_flat_and_reads_back(tmp_path):
         :phase a owl:DatatypeProperty ; rdfs:subPropertyOf :state .
         :has a owl:ObjectProperty .
         :i a owl:NamedIndividual, :A ; :has [ a rdf:Bag ; rdf:_1 :j ; rdf:_2 :k ] .
-        :j a owl:NamedIndividual . :k a owl:NamedIndividual .
+        :j a :B . :k a :B .
         :A a owl:Class ; rdfs:label "A" ; owl:equivalentClass [ owl:intersectionOf
             (:B [ a owl:Restriction ; owl:onProperty :part_of ; owl:someValuesFrom :C ]) ] .
         :B a owl:Class ; rdfs:label "B" . :D a owl:Class ; rdfs:label "D" .

@@ -62,7 +62,8 @@ def fit(
         optimizer.load_state_dict(state)
         log.info("resuming after epoch %d", done)
 
-    for epoch in progress(range(done + 1 if saved else 0, epochs + 1), "training BioHAN"):
+    # An iterator, or the bar would promise all the epochs that early stopping saves.
+    for epoch in progress(iter(range(done + 1 if saved else 0, epochs + 1)), "BioHAN's epochs"):
         if epoch - best_epoch > PATIENCE * CHECK_EVERY:
             break
         if epoch:
