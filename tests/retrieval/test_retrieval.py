@@ -148,6 +148,11 @@ def test_a_bad_download_is_named_and_leaves_nothing(get, upstream, caplog, serve
     assert get(spec).read_bytes() == HEART
 
 
+def test_xml_that_opens_with_many_comments_is_no_web_page(get, upstream):
+    upstream.files["a.owl"] = b'<?xml version="1.0"?>' + b"<!-- <html> -->\n" * 60 + b"<rdf:RDF/>"
+    assert get(f"{upstream.url}/a.owl").read_bytes() == upstream.files["a.owl"]
+
+
 def test_a_passing_fault_is_retried(get, upstream):
     def once(request):
         upstream.files["a.obo"] = HEART

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ from suture.retrieval.store import CACHE, Releases, kept_copy
 
 ARCHIVES = CACHE / "archives"
 WEB_PAGE = re.compile(
-    rb"\W*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype\s+)?html[\s>]", re.I | re.S
+    rb"\W*(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*<(!doctype\s+)?html[\s>]", re.I | re.S
 )
 
 
@@ -64,7 +63,7 @@ def workspace(source: Source) -> Iterator[Path]:
 
 def _from_kept(source: Source, scratch: Path) -> dict[str, Any] | None:
     path = kept_copy(source.sha256) if source.sha256 else None
-    return _copy(partial(path.open, "rb"), scratch) if path else None
+    return _copy(packing.whole(path), scratch) if path else None
 
 
 def _from_alternatives(source: Source, scratch: Path) -> dict[str, Any] | None:
@@ -89,7 +88,7 @@ def _from_mirror(source: Source, folder: str | None, scratch: Path) -> dict[str,
     path, member = found
     log.info("taking %s from %s", source, path)
     with packing.members(path) as files:
-        return _copy(files[member] if member else partial(path.open, "rb"), scratch)
+        return _copy(files[member] if member else packing.whole(path), scratch)
 
 
 def _from_origin(source: Source, scratch: Path) -> dict[str, Any]:
@@ -171,7 +170,7 @@ def _unpack(source: Source, raw: Path, scratch: Path) -> dict[str, Any]:
     if source.member:
         _require_archive(source, raw)
     with _reading(source), packing.members(raw) as files:
-        openers = [partial(raw.open, "rb")] if len(files) != 1 else list(files.values())
+        openers = [packing.whole(raw)] if len(files) != 1 else list(files.values())
         if source.member:
             openers = [files[name] for name in _candidates(source, list(files))]
         for opener in openers:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -57,7 +56,7 @@ def _files(folder: Path) -> list[Path]:
 def _contents(path: Path) -> dict[str, str]:
     try:
         with packing.members(path) as files:
-            openers = files | {"": partial(path.open, "rb")}
+            openers = files | {"": packing.whole(path)}
             return {packing.digest_of(opener): name for name, opener in openers.items()}
     # zipfile raises RuntimeError for a member that is encrypted or packed in an unknown way.
     except (*packing.DAMAGED, OSError, RuntimeError) as error:

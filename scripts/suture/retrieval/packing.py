@@ -33,6 +33,10 @@ DECOMPRESSORS: dict[bytes, Any] = {
 }
 
 
+def whole(path: Path) -> Opener:
+    return lambda: path.open("rb")
+
+
 def decompressed(stream: IO[bytes]) -> IO[bytes]:
     head = stream.read(8)
     stream.seek(0)

@@ -58,7 +58,7 @@ class Tracker:
         for name, roles in changed.items():
             yield f"{name}: changed since its last run: {', '.join(roles)}"
         if self.lock and not changed:
-            yield "no file has changed since the last run"
+            yield "nothing new to align"
 
     def changed_roles(self, task: str) -> list[str]:
         """The files of a task's last finished run that have other content now."""
