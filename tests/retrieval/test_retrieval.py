@@ -74,7 +74,10 @@ def test_the_checksum_is_of_the_content_however_it_is_packed(get, upstream, name
     upstream.files[name] = PACKINGS[name]
     origin = {"url": f"{upstream.url}/{name}", "path": f"data/deep/{name}"}
     spec = {"from": origin.get(where, f"{upstream.url}/other.obo"), "sha256": sha(HEART).upper()}
-    assert content_of(get(spec, mirror="data" if where == "mirror" else None)) == HEART
+    path = get(spec, mirror="data" if where == "mirror" else None)
+    assert content_of(path) == HEART
+    assert (path.suffix == ".gz") == (path.read_bytes() != HEART)
+    assert path.suffix in {"", ".obo", ".gz"}
     assert upstream.answers == ([200] if where == "url" else [])
 
 

@@ -195,7 +195,7 @@ def _candidates(source: Source, names: list[str]) -> list[str]:
 
 def _copy(opener: packing.Opener, scratch: Path) -> dict[str, Any]:
     """Write the content, gzipped if its name says so."""
-    zipped = scratch.suffix in {".gz", ".tgz"}
+    zipped = scratch.suffix == ".gz"
     with gzip.open(scratch, "wb", compresslevel=1) if zipped else scratch.open("wb") as file:
         digest = packing.digest_of(opener, file)
     return {"sha256": digest, "retrieved": datetime.now(UTC).date().isoformat()}

@@ -14,7 +14,7 @@ from suture.errors import SutureError
 OBO_PREFIX = "obo:"
 SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+]+)://")
 SECRET_PARAMETER = re.compile(r"key|token|secret|passw|auth|credential|sig|expires|^x-", re.I)
-PACKING_SUFFIX = re.compile(r"(\.zip|\.tar(\.\w+)?|\.tgz|\.bz2|\.xz)$", re.I)
+PACKING_SUFFIX = re.compile(r"(\.zip|\.tar(\.gz|\.bz2|\.xz)?|\.tgz|\.bz2|\.xz)$", re.I)
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ class Source:
 
     @property
     def file_name(self) -> str:
-        """A name for our copy that keeps the suffix, which may tell the syntax."""
+        """A name for our copy that keeps the suffix of the syntax, and of packing only .gz."""
         path = self.member or (urlsplit(self.location).path if self.remote else self.location)
         name = re.sub(r"[^\w.-]+", "_", Path(unquote(path)).name, flags=re.ASCII)[-80:]
-        return re.sub(r"\.(bz2|xz)$", "", name.lstrip(".")) or "download"
+        return PACKING_SUFFIX.sub("", name.lstrip(".")) or "download"
 
     @property
     def key(self) -> str:
