@@ -65,7 +65,7 @@ def test_markup_and_formulas_stay_text(curator, build, tmp_path):
     formula = '=HYPERLINK("http://example.org";1)'
     tasks = {"a": ({"1": markup}, {"1": formula}, [("1", "1", 0.6)])}
     curator.open(build(tasks))
-    assert curator.page.locator(".class h3").all_inner_texts() == [markup, formula]
+    assert curator.page.locator(".class h2").all_inner_texts() == [markup, formula]
     curator.write("m", "@once\tmore")
     curator.press("a")
     path = tmp_path / "decisions.tsv"

@@ -75,7 +75,9 @@ def calibration(bands: pd.DataFrame, lines: dict[str, dict]) -> Axes:
         band = band.dropna(subset="precision").sort_values("mean_confidence")
         points = band["mean_confidence"], band["precision"]
         axes.plot(*points, **line)
-        axes.scatter(*points, s=8 + 120 * band["share"], color=line["color"], alpha=0.7, clip_on=False)
+        axes.scatter(
+            *points, s=8 + 120 * band["share"], color=line["color"], alpha=0.7, clip_on=False
+        )
     axes.set_ylim(0, 1.02)
     return axes
 

@@ -44,7 +44,7 @@ function classCard(run, side, row, partner) {
   return h(
     "article.card.class",
     h("p.eyebrow", `${side} · ${ontology.name}`),
-    h("h3", compared(ontology.label[row], known)),
+    h("h2", compared(ontology.label[row], known)),
     h("a.code", link, run.prefixes.compress(iri)),
     h("p.definition", ontology.definition[row] || h("span.muted", "No definition.")),
     h(
@@ -62,7 +62,7 @@ class Partners {
     Object.assign(this, { run, ledger, side, row, firstKey, onChoose, list: h("ol") });
     this.proposed = run.pairsOf(side, row).filter((pair) => pair !== without);
     this.search = searchBox(`Find in ${run[opposite(side)].name}`, () => this.#draw());
-    this.element = h("section.partners", h("h4", title), this.list, this.search);
+    this.element = h("section.partners", h("h3", title), this.list, this.search);
     this.#draw();
   }
 
