@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import cycle, product
+from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
@@ -14,7 +15,7 @@ INK = "#737c8a"
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#2b83c6", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 DASHES = ("-", "--", ":", "-.")
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 9,
     "svg.fonttype": "none",
     "svg.hashsalt": "suture",
