@@ -16,12 +16,20 @@ PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def measure(page: Page, address: str) -> None:
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable")
+
+    def cpu_seconds() -> float:
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+
     def timed(name: str, action: Callable[[], object]) -> None:
-        start = time.perf_counter()
+        cpu, start = cpu_seconds(), time.perf_counter()
         action()
         page.wait_for_selector(".detail > *")
         page.evaluate(PAINTED)
-        print(f"{name:<16}{time.perf_counter() - start:6.2f} s   {page.inner_text('.tally')}")
+        wall = time.perf_counter() - start
+        print(f"{name:<16}{wall:6.2f} s, {cpu_seconds() - cpu:5.2f} CPU-s in the page's process")
 
     timed("open the queue", lambda: page.goto(f"{address}#review"))
     timed("list all pairs", lambda: page.get_by_label("Which pairs").select_option("All"))
