@@ -47,10 +47,6 @@ class Curator:
         self.page.keyboard.insert_text(text)
         self.press("Enter")
 
-    def show(self, group):
-        self.page.get_by_label("Which pairs").select_option(group)
-        self.page.get_by_role("listbox").focus()
-
     def rows(self):
         return [text.split("\n") for text in self.page.locator(".sheet .row").all_inner_texts()]
 

@@ -53,7 +53,6 @@ def test_an_unmatched_class_gets_a_partner_found_by_name(curator, build, tmp_pat
     curator.write("f", "cocc")
     curator.press("Enter")
     curator.open(report)
-    curator.show("All")
     assert curator.verdicts() == {("tail", "Coccyx"): "accepted"}
     for query in ("pulmo left", "human:3", "http://example.org/a/mouse/2"):
         curator.write("/", query)
@@ -108,7 +107,6 @@ def test_a_newer_file_wins_but_work_done_after_an_export_stays(curator, build, t
     with path.open("a", encoding="utf-8") as file:
         file.write("mouse:2\t\tskos:exactMatch\tNot\thuman:3" + "\t" * 6 + "\n")
     curator.open(build(TASK, decisions=path))
-    curator.show("All")
     assert curator.verdicts() == {("heart", "Heart"): "close", ("lung", "Left_Lung"): "rejected"}
     assert "lung – Left_Lung (accepted)" in curator.page.inner_text("#notice")
 
@@ -127,7 +125,6 @@ def test_an_export_keeps_earlier_rows_and_replaces_those_decided_again(curator, 
     first = curator.page.locator("#view tbody tr").first.inner_text()
     assert ":99" in first and "cannot apply" in first
     curator.open(report)
-    curator.show("All")
     for query, key in (("kidney", "r"), ("tail", "x")):
         curator.write("/", query)
         curator.press(key)

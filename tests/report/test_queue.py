@@ -18,18 +18,20 @@ def judged(scores, decisions=None, shareable=()):
     return select(candidates, 0.5, one_to_one=False).assign(conflict="")
 
 
-def reasons(table, new=()):
-    queue = review_queue(table, 0.5, pair_keys(*np.array(new, int).reshape(-1, 2).T))
+def reasons(table, changed=()):
+    queue = review_queue(table, 0.5, pair_keys(*np.array(changed, int).reshape(-1, 2).T))
     return [((row.source, row.target), REASONS[row.reason]) for row in queue.itertuples()]
 
 
 def test_new_and_doubtful_pairs_come_first():
     scores = {(0, 0): 0.99, (1, 1): 0.6, (2, 2): 0.98, (3, 3): 0.4, (4, 4): 0.97, (4, 5): 0.8}
     scores |= {(6, 6): 0.95, (7, 6): 0.94, (8, 8): 0.96, (9, 9): 0.7, (0, 1): 0.1}
+    scores |= {(10, 10): 0.01}
     table = judged(scores, {(9, 9): "accepted"}, shareable=[(4, 5)])
     table.loc[table["source"] == 8, ["status", "conflict"]] = [INCOHERENT, "disjoint"]
-    assert reasons(table, new=[(2, 2)]) == [
+    assert reasons(table, changed=[(2, 2), (10, 10)]) == [
         ((2, 2), "new"),
+        ((10, 10), "removed"),
         ((1, 1), "low_score"),
         ((4, 5), "second_partner"),
         ((6, 6), "close_rival"),

@@ -12,6 +12,7 @@ CONFIG = {
             "source": "mouse",
             "target": "human",
             "reference": str(EXAMPLE / "reference.sssom.tsv"),
+            "baseline": str(EXAMPLE / "reference.sssom.tsv"),
             "decisions": "decisions.sssom.tsv",
         }
     },
@@ -19,8 +20,8 @@ CONFIG = {
 }
 
 
-def run(folder, *args):
-    result = run_workflow(folder, *args, config=CONFIG)
+def run(folder):
+    result = run_workflow(folder, config=CONFIG)
     assert result.returncode == 0, result.stdout
 
 
@@ -44,8 +45,11 @@ def test_decisions_made_in_the_report_apply_on_the_next_run(curator, tmp_path):
     assert table(results / "evaluation.tsv")[0]["f1"] in curator.page.inner_text("#evaluation")
     assert curator.page.locator("#evaluation svg").count() == 2
 
+    curator.open(results / "report.html", "changes", ready="#view td")
+    assert "Kneecap" in curator.page.inner_text("#view")
+
     curator.open(results / "report.html")
-    curator.show("All")
+    assert curator.rows()[0] == ["cuneiform", "Cuneiform", "1.00", "new"]
     for query, key in (("cuneiform", "r"), ("skull", "c")):
         curator.write("/", query)
         curator.press(key)

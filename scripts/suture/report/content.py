@@ -122,7 +122,8 @@ class Content:
     ) -> dict[str, Any]:
         judged = read_frame(files["judged"])
         tables = {key: read_result(str(path)) for key, path in files.items() if key in TABLES}
-        queue = review_queue(judged, threshold, _new_keys(tables.get("changes"), source, target))
+        changed = _changed_keys(tables.get("changes"), source, target)
+        queue = review_queue(judged, threshold, changed)
         has_queue = is_first or len(queue) <= self._spare_pairs
         if has_queue:
             self._spare_pairs -= 0 if is_first else len(queue)
@@ -161,14 +162,16 @@ def _namespaces(iris: list[str]) -> dict[str, str]:
     return {name: samples[name] for name, _ in Counter(namespaces).most_common()}
 
 
-def _new_keys(changes: Table | None, source: Ontology, target: Ontology) -> np.ndarray:
-    current = [row for row in records(changes) if row["subject_id"]] if changes else []
-    if not current:
+def _changed_keys(changes: Table | None, source: Ontology, target: Ontology) -> np.ndarray:
+    """The keys of the mappings that came or went. A missing end gives a key that no pair has."""
+    if not changes:
         return np.zeros(0, np.int64)
-    return pair_keys(
-        source.rows_of([row["subject_id"] for row in current]),
-        target.rows_of([row["object_id"] for row in current]),
+    rows = records(changes)
+    subjects, objects = (
+        [row[when + column] for row in rows for when in ("", "previous_")]
+        for column in ("subject_id", "object_id")
     )
+    return pair_keys(source.rows_of(subjects), target.rows_of(objects))
 
 
 def _coverage(rows: pd.Series, ontology: Ontology) -> dict[str, int]:

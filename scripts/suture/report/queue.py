@@ -10,6 +10,7 @@ from suture.matching.selection import INCOHERENT, MAPPED, OUTLIER
 REASONS = (
     "conflict",
     "new",
+    "removed",
     "second_partner",
     "close_rival",
     "low_score",
@@ -30,10 +31,10 @@ HOPELESS = 0.02
 RUNNERS_UP = 3
 
 
-def review_queue(judged: pd.DataFrame, threshold: float, new_keys: np.ndarray) -> pd.DataFrame:
+def review_queue(judged: pd.DataFrame, threshold: float, changed_keys: np.ndarray) -> pd.DataFrame:
     """The pairs worth showing, in order, each with the index of its `reason` in REASONS.
 
-    `new_keys` are the `pair_keys` of the mappings that the baseline lacks.
+    `changed_keys` are the `pair_keys` of the pairs that only one of baseline and alignment maps.
     """
     ends = [judged[side].to_numpy(np.int64) for side in ("source", "target")]
     score = judged["confidence"].to_numpy(np.float32)
@@ -48,16 +49,18 @@ def review_queue(judged: pd.DataFrame, threshold: float, new_keys: np.ndarray) -
     best_for_unmatched = np.logical_or(
         *((rank == 0) & ~np.isin(end, end[mapped]) for end, rank in zip(ends, ranks, strict=True))
     )
+    changed = np.isin(pair_keys(*ends), changed_keys)
     # The first that holds is the reason.
     tests = {
         "conflict": mapped & (judged["conflict"] != "").to_numpy(),
         "decided": decided,
-        "new": mapped & np.isin(pair_keys(*ends), new_keys),
+        "new": mapped & changed,
         "second_partner": mapped & judged["second_partner"].to_numpy(bool),
         "close_rival": mapped & (rival > 0) & (rival >= score - RIVAL_MARGIN),
         "low_score": mapped & (score < CONFIDENT),
         "confident": mapped,
         "dropped": (status == INCOHERENT).to_numpy(),
+        "removed": changed,
         "outlier": (status == OUTLIER).to_numpy(),
         "near_miss": best_for_unmatched & (score >= max(threshold - NEAR_MISS_MARGIN, HOPELESS)),
     }

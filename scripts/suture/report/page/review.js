@@ -3,6 +3,7 @@
 const REASON_TEXTS = {
   conflict: ["conflict", "Accepted, although it makes the merged ontologies incoherent."],
   new: ["new", "Mapped now, but not in the baseline."],
+  removed: ["removed", "Not mapped any more, although the baseline has it."],
   second_partner: ["2nd partner", "Mapped, although one of the classes has a better partner."],
   close_rival: ["close rival", "Mapped, but another pair scores about as well."],
   low_score: ["low score", "Mapped, with a score that leaves doubt."],
@@ -24,7 +25,7 @@ const hasReason =
 const GROUPS = {
   All: (pair, ledger) => pair.reason !== "runner_up" || ledger.verdict(pair) !== "",
   "To review": hasReason(...INDEX.to_review),
-  New: hasReason("new"),
+  Changed: hasReason("new", "removed"),
   Doubtful: hasReason("conflict", "second_partner", "close_rival", "low_score"),
   "Near misses": hasReason("near_miss"),
   Dropped: hasReason("dropped", "outlier"),

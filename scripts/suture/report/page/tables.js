@@ -27,7 +27,7 @@ function dataTable({ columns, rows }, prefixes) {
     const id = row[idOf(columns[i])];
     const text = FACETS.includes(columns[i]) ? spoken(row[i]) : row[i];
     return h(
-      numeric[i] ? "td.number" : "td",
+      numeric[i] ? "td.number" : FACETS.includes(columns[i]) ? "td.text" : "td.prose",
       text,
       Boolean(id) && h("small.code", prefixes.compress(id)),
     );
