@@ -52,14 +52,10 @@ def test_a_rejected_pair_neither_casts_doubt_nor_hides_a_near_miss():
 
 
 def test_a_class_keeps_its_three_best_runners_up():
-    scores = {(0, 0): 0.99} | {(0, target): 0.01 / target for target in range(1, 9)}
-    scores |= {(target, target): 0.999 for target in range(1, 9)}
-    assert [pair for pair, _ in reasons(judged(scores)) if pair[0] == 0] == [
-        (0, 0),
-        (0, 1),
-        (0, 2),
-        (0, 3),
-    ]
+    places = {(s, (s + place) % 8): place for s in range(8) for place in range(8)}
+    scores = {pair: 0.01 / place if place else 0.99 for pair, place in places.items()}
+    shown = {pair for pair, _ in reasons(judged(scores))}
+    assert shown == {pair for pair, place in places.items() if place <= 3}
 
 
 @given(st.dictionaries(st.tuples(st.integers(0, 6), st.integers(0, 6)), st.floats(0, 1)))

@@ -1,5 +1,6 @@
 // What the review and the list of unmatched classes both show: a class, and its possible partners.
 
+const MOST_PROPOSED = 4;
 const MOST_FOUND = 8;
 const MOST_SYNONYMS = 8;
 
@@ -60,7 +61,10 @@ function classCard(run, side, row, partner) {
 class Partners {
   constructor({ run, ledger }, side, row, { without, firstKey = 1, title, onChoose }) {
     Object.assign(this, { run, ledger, side, row, firstKey, onChoose, list: h("ol") });
-    this.proposed = run.pairsOf(side, row).filter((pair) => pair !== without);
+    this.proposed = run
+      .pairsOf(side, row)
+      .filter((pair) => pair !== without)
+      .filter((pair, place) => place < MOST_PROPOSED || ledger.verdict(pair) === "accepted");
     this.search = searchBox(`Find in ${run[opposite(side)].name}`, () => this.#draw());
     this.element = h("section.partners", h("h3", title), this.list, this.search);
     this.#draw();
