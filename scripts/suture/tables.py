@@ -113,8 +113,8 @@ class _Reader:
         try:
             text = content.decode(json.detect_encoding(content))
         except UnicodeDecodeError as error:
-            line = content.count(b"\n", 0, error.start) + 1
-            raise self.error(f"line {line} is not UTF-8. Save it as CSV UTF-8 or xlsx.") from error
+            where = content.count(b"\n", 0, error.start) + 1
+            raise self.error(f"line {where} is not UTF-8. Save it as CSV UTF-8 or xlsx.") from error
         lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
         csv.field_size_limit(MAX_CELL_CHARACTERS)
         for number, line in enumerate(lines[:MAX_ROWS_ABOVE], 1):

@@ -59,14 +59,18 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
     replaced_by = {old: merged[old] for old in merged.keys() & retired}
     replaced_by |= scope.replacements(facts, classes)
     left_out = {"retired classes": retired}
+    chosen = classes
+    if choices.branch:
+        chosen = scope.in_branches(choices.branch, labels, edges, facts.prefixes)
+        left_out["classes outside the chosen branch"] = classes - chosen
     if choices.namespace:
         inside = scope.in_namespaces(choices.namespace, classes, facts.prefixes)
         left_out["classes outside the chosen namespace"] = classes - inside
-    elif not choices.branch:
-        left_out["imported classes"] = scope.imported(ontology_iri, classes, edges, own, by_imports)
-    if choices.branch:
-        inside = scope.in_branches(choices.branch, labels, edges, facts.prefixes)
-        left_out["classes outside the chosen branch"] = classes - inside
+    else:
+        imported = scope.imported(ontology_iri, classes, edges, own, by_imports)
+        # A branch of imported classes is wanted, if it holds nothing else.
+        if not chosen <= imported:
+            left_out["imported classes"] = imported
     left_out["classes with no name"] = classes - names.keys() - {iri for iri, _ in xrefs}
     matchable = set(classes)
     skipped = facts.skipped

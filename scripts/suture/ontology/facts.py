@@ -100,6 +100,11 @@ class Facts:
         declared = self.typed(OWL + "Ontology")
         return next((i for i in declared if i not in imported and not i.startswith(BLANK)), "")
 
+    def forget(self) -> None:
+        """Drop the statements of a reading that failed part of the way."""
+        for held in (self.links, self.texts, self.assertions, self.unread):
+            held.clear()
+
     def absorb(self, other: "Facts") -> None:
         for role, links in other.links.items():
             self.links[role] += links

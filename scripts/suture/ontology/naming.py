@@ -1,5 +1,6 @@
 """Chooses each class's label, synonyms and definition from the texts that a file gives it."""
 
+import html
 import re
 import unicodedata
 from collections import Counter
@@ -32,7 +33,7 @@ SEMANTIC_TAG = re.compile(
 )
 # Older releases of NCIt wrap a synonym or a definition in XML.
 NCIT_WRAPPED = re.compile(r"<(?:\w+:)?(?:term-name|def-definition)\b[^<>]*>([^<]*)")
-
+TYPOGRAPHY = re.compile(r"</?(?:b|i|em|strong|sub|sup|small)>")
 # Terminal colours, control characters, soft hyphens and spaces of no width.
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 
@@ -104,8 +105,9 @@ class Naming:
         linked = [(i, *text) for i, node in self.facts.links[role] for text in self._wordings[node]]
         for iri, text, tag in self.facts.texts[role] + linked:
             if iri in self.classes:
-                if text.startswith("<") and (wrapped := NCIT_WRAPPED.search(text)):
-                    text = wrapped[1]
+                if "<" in text:
+                    wrapped = NCIT_WRAPPED.search(text)
+                    text = html.unescape(wrapped[1]) if wrapped else TYPOGRAPHY.sub("", text)
                 if not (text.isascii() and text.isprintable()):
                     text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
                 if text := " ".join(text.split()):
@@ -146,7 +148,7 @@ class Naming:
             kinds.setdefault(text, KINDS[position])
         for text in latin:
             kinds.setdefault(text, "exact" if text in like_iri else "related")
-        if from_iri and not like_iri:
+        if from_iri and not like_iri and len(from_iri) > 2:
             kinds[from_iri] = "local"
         # By kind and text, so that the order of the file leaves no trace.
         return sorted(kinds.items(), key=lambda name: (name[1] != "label", name[1], name[0]))

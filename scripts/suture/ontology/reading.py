@@ -6,7 +6,7 @@ import json
 import os
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import quote
@@ -147,7 +147,9 @@ def _read_file(path: StrPath, name: str, facts: Facts) -> str:
             if syntax == sniffing.JSON_LD:
                 # Checks the nesting and keeps nothing.
                 _json(text, object_pairs_hook=len)
-                text.seek(0)
+            else:
+                rdf.check_nesting(text)
+            text.seek(0)
             rdf.read(text, syntax, size, facts)
     return syntax
 
@@ -163,12 +165,16 @@ def _read_xml(file: BinaryIO, syntax: str, head: str, size: int, facts: Facts) -
         return
     from suture.ontology.syntax import rdf
 
-    if xml.is_plain(head):
-        xml.check(file)
-        rdf.read(file, syntax, size, facts)
-    else:
-        with xml.restated(file) as copy:
-            rdf.read(copy, syntax, size, facts)
+    start = file.tell()
+    if xml.is_plain(head) and xml.check(file):
+        # Most files are quicker read as they are. One that pyoxigraph rejects may still be sound.
+        with suppress(Unreadable):
+            rdf.read(file, syntax, size, facts)
+            return
+        facts.forget()
+        file.seek(start)
+    with xml.restated(file) as copy:
+        rdf.read(copy, syntax, size, facts)
 
 
 def _checked_size(file: BinaryIO, syntax: str) -> int:

@@ -24,7 +24,10 @@ NO = ("false", "0", "no")
 RETIRED_STATUS = re.compile(r"retired|deprecated|inactive|archaic|obsolete$", re.IGNORECASE)
 RETIRED_LABEL = re.compile(r"(obsolete|OBSOLETE)[ _:.]|Obsolete:")
 RETIRED_ENDINGS = ("(obsolete)", "[obsolete]", "(deprecated)", "(retired)")
-RETIRED_PARENT = re.compile(r"(obsolete|retired|deprecated|inactive)(class|concept|term)?(e?s)?")
+# "Retired" and "inactive" alone also describe people and molecules.
+RETIRED_PARENT = re.compile(
+    r"obsolete|deprecated|(obsolete|retired|deprecated|inactive)(class|classes|concepts?|terms?)"
+)
 IRI_IN_TEXT = re.compile(r"https?://\S+")
 
 # OBO ontologies that others merge in as a matter of course.

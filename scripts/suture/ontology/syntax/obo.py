@@ -16,7 +16,7 @@ ESCAPE = re.compile(r"\\(.)")
 ESCAPED = {"n": " ", "t": " ", "W": " "}
 QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"\s*(\w*)')
 # A comment needs a space before it, since names such as "Na(+)!" go unescaped in real files.
-TRAILER = re.compile(r'\s!(?:\s.*)?$|\s\{[^\s{}="]+\s?=.*')
+TRAILER = re.compile(r'\s!.*|\s\{[^\s{}="]+\s?=.*')
 TAG = re.compile(r"[\w-]+")
 
 SCOPES = {"EXACT": Role.EXACT, "BROAD": Role.BROAD, "NARROW": Role.NARROW}
@@ -137,7 +137,8 @@ class _Reader:
             if tag == "name":
                 texts[Role.LABEL].append((iri, _plain(value), ""))
             elif tag in SYNONYM_TAGS or tag == "def":
-                if not (quoted := QUOTED.match(value)):
+                # Word processors curl the quotes.
+                if not (quoted := QUOTED.match(value) or QUOTED.match(re.sub("[“”]", '"', value))):
                     facts.skipped["synonyms and definitions that are not in quotes"] += 1
                     continue
                 role = SCOPES.get(quoted[2].upper(), SYNONYM_TAGS.get(tag, Role.DEFINITION))

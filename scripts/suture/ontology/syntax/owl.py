@@ -67,6 +67,7 @@ ASSERTIONS = ("AnnotationAssertion", "ObjectPropertyAssertion", "DataPropertyAss
 def read_functional(file: TextIO, facts: Facts) -> None:
     axioms = _Axioms(facts)
     stack: list[list[Term]] = []
+    term: Term
     finished = False
     for kind, token in _tokens(file):
         if kind in ("open", "group"):
@@ -119,6 +120,13 @@ def _tokens(file: TextIO) -> Iterator[tuple[str | None, re.Match[str]]]:
 
 
 def read_xml(file: BinaryIO, facts: Facts) -> None:
+    try:
+        _read_elements(file, facts)
+    except ElementTree.ParseError as error:
+        raise Unreadable(f"its XML namespaces are wrong: {error}. Correct it.") from error
+
+
+def _read_elements(file: BinaryIO, facts: Facts) -> None:
     axioms = _Axioms(facts)
     events = ElementTree.iterparse(file, ("start", "end"))
     _, root = next(events)

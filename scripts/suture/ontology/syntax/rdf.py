@@ -7,7 +7,7 @@ from typing import IO, Any
 import pyoxigraph as ox
 
 from suture.ontology.facts import Facts
-from suture.ontology.limits import Unreadable
+from suture.ontology.limits import MAX_NESTING, Unreadable
 from suture.ontology.syntax import sniffing
 from suture.ontology.vocabulary import OWL, Role
 
@@ -44,6 +44,15 @@ def read(file: IO[Any], syntax: str, size: int, facts: Facts) -> None:
         raise Unreadable(
             f"it is cut off or is not valid {syntax}: {cause}. Download it again, or correct it."
         ) from error
+
+
+def check_nesting(turtle: IO[str]) -> None:
+    """Triples quoted thousands deep within each other would overflow pyoxigraph's stack."""
+    depth = 0
+    while block := turtle.read(1 << 14):
+        depth += block.count("<<(") - block.count(")>>")
+        if depth > MAX_NESTING:
+            raise Unreadable(f"it quotes triples over {MAX_NESTING} levels deep, the limit.")
 
 
 def _file_statements(quads: Iterable[ox.Quad], parser: ox.QuadParser, facts: Facts) -> None:

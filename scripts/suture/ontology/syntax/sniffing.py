@@ -14,7 +14,7 @@ OBO = "OBO"
 OBO_GRAPHS = "OBO Graphs JSON"
 TABLE = "term table"
 
-COMMENTS = re.compile(r"(?:\s++|[#!][^\r\n]*+)*+")
+COMMENTS = re.compile(r"(?:\s++|(?:[#!]|//|```)[^\r\n]*+)*+")
 XML_START = re.compile(r"<[?!]|<[\w:.-]+\s+[\w:.-]+\s*=|<\w+>\s*<(?!\S*[:#])|(?i:<html)")
 XML_ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)([^<>]*)", re.DOTALL)
 WEB_PAGE = re.compile(r"<!doctype\s+html|<html[\s>]", re.IGNORECASE)
@@ -51,7 +51,14 @@ def syntax_of(start: bytes, head: str) -> str:
         raise Unreadable("it is OWL Manchester syntax. Save it as RDF/XML or Turtle.")
     if TURTLE_START.match(text):
         return N_TRIPLES if TRIPLE.match(text) and "@prefix" not in text else TURTLE
-    return OBO if OBO_LINE.search(text) else TABLE
+    if OBO_LINE.search(text):
+        return OBO
+    if re.search("[\t,;|]", head):
+        return TABLE
+    raise Unreadable(
+        f"it is neither an ontology nor a table of ids and labels. It starts {head.strip()[:40]!r}."
+        " Check that it is the file you meant."
+    )
 
 
 def _xml_syntax(text: str) -> str:

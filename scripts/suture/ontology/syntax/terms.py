@@ -44,13 +44,17 @@ PLACEHOLDERS = {"", "-", "–", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL"
 BAR = re.compile(r"[|\n]")
 # The semicolon of "t(8;21)" separates nothing.
 SEMICOLON = re.compile(r"\n|;(?![^()\[\]]{0,40}[)\]])")
-ROUNDED = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+REFORMATTED = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d{1,3}([,\s]\d{3})+")
+# pandas writes a column of whole numbers that has gaps as 12.0.
+WHOLE_NUMBER = re.compile(r"(\d+\.0)?")
 
 
 def read(path: StrPath, name: str, facts: Facts) -> None:
     headings: dict[str, list[str]] = {str(role): names for role, names in HEADINGS.items()}
     headings[Role.EXACT] = [*facts.synonyms, *headings[Role.EXACT]]
     table = read_table(path, headings, ["id", Role.LABEL])
+    if not table.rows:
+        raise Unreadable("it has a header but no terms. Export the table again.")
     present = set(map(squeezed, table.header))
     facts.synonyms_found = {given for given in facts.synonyms if squeezed(given) in present}
     read_columns = {position for found in table.positions.values() for position in found}
@@ -71,22 +75,31 @@ def read(path: StrPath, name: str, facts: Facts) -> None:
         facts.texts[role] += [(iri, text, "") for iri, text in cells if text not in empty]
     for role in LISTS:
         for position in table.positions.get(role, ()):
-            cells = zip(iris, _lists(table, position, path), strict=True)
-            facts.texts[role] += [(iri, text, "") for iri, texts in cells for text in texts]
-    _read_references(table, ids, iris, facts)
+            lists = zip(iris, _lists(table, position, path), strict=True)
+            facts.texts[role] += [(iri, text, "") for iri, texts in lists for text in texts]
+    if unknown := _read_references(table, ids, iris, facts):
+        facts.skipped["references that name no single term of the table"] = len(unknown)
+        log.warning(
+            "%s: skipped %d references that are not the id or label of one term, such as %r.",
+            *(path, len(unknown), unknown[0][:60]),
+        )
 
 
 def _ids(table: Table, facts: Facts) -> list[str]:
     ids = table.column("id")
+    if all(map(WHOLE_NUMBER.fullmatch, ids)):
+        ids = [identifier.removesuffix(".0") for identifier in ids]
     for number, (line, row) in enumerate(zip(table.lines, table.rows, strict=True)):
         if not ids[number] and row[table.positions[Role.LABEL][0]]:
             raise Unreadable(f"line {line} has a label but no id. Give it one, or remove the row.")
-        if ROUNDED.fullmatch(ids[number]):
+        if REFORMATTED.fullmatch(ids[number]):
             raise Unreadable(
-                f"line {line} has the id {ids[number]}, which a spreadsheet has rounded."
-                " Export the table again with its ids formatted as text."
+                f"line {line} has the id {ids[number]}, which a spreadsheet has rounded"
+                " or reformatted. Export the table again with its ids formatted as text."
             )
-        if not ids[number] or (" " in ids[number] and sum(map(bool, row)) == 1):
+        is_note = " " in ids[number] and sum(map(bool, row)) == 1
+        is_total = line == table.lines[-1] and ids[number].lower().rstrip(":") == "total"
+        if not ids[number] or is_note or is_total:
             facts.skipped["rows that hold no term"] += 1
             ids[number] = ""
     return ids
@@ -111,8 +124,9 @@ def _lists(table: Table, position: int, path: StrPath) -> Iterator[list[str]]:
     return (separator.split(cell) for cell in cells)
 
 
-def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts) -> None:
-    """A term may refer to others by id or by label."""
+def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts) -> list[str]:
+    """A term may refer to others by id or by label. Gives the references that lead nowhere."""
+    unknown = []
     by_id = dict(zip(ids, iris, strict=True))
     by_label = defaultdict(set)
     for label, iri in zip(table.column(Role.LABEL), iris, strict=True):
@@ -121,7 +135,6 @@ def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts
     def resolved(text: str, separators: tuple[str, ...] = ("|", "\n", ";", ",")) -> list[str]:
         if text in PLACEHOLDERS:
             return []
-        # pandas writes a column of whole numbers with gaps as 12.0.
         if iri := by_id.get(text) or by_id.get(text.removesuffix(".0")):
             return [iri]
         if len(named := by_label.get(text.lower(), ())) == 1:
@@ -131,7 +144,7 @@ def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts
             return [iri for part in parts for iri in resolved(part.strip(), separators[1:])]
         if all(":" in word for word in text.split()):
             return [_iri(word, facts) for word in text.split()]
-        facts.skipped["references that name no single term of the table"] += 1
+        unknown.append(text)
         return []
 
     for role in REFERENCES:
@@ -139,3 +152,4 @@ def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts
             for iri, row in zip(iris, table.rows, strict=True):
                 if iri:
                     facts.links[role] += [(iri, other) for other in resolved(row[position])]
+    return unknown

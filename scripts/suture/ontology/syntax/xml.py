@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
-from typing import Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO, cast
 from xml.parsers import expat
 
-from suture.ontology.limits import MAX_ENTITY_CHARACTERS, MAX_NESTING, Unreadable
+from suture.ontology.limits import MAX_ENTITY_CHARACTERS, MAX_NESTING, MAX_XML_DEPTH, Unreadable
+from suture.ontology.vocabulary import RDF
 
 ENTITY_REFERENCE = re.compile(r"&([^&;\s]+);")
 DECLARED_ENTITY = re.compile(r"<!ENTITY\s+([\w.-]+)")
@@ -20,6 +21,8 @@ PLAIN_PROLOG = re.compile(
     r"""(?:\s++|<!--.*?-->)*+<\w""",
     re.DOTALL,
 )
+# The first RDF/XML wrote these without a prefix.
+UNQUALIFIED = ("about", "ID", "resource", "parseType")
 ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 CUT_OFF = {
     expat.errors.codes[message]
@@ -37,33 +40,78 @@ def is_plain(head: str) -> bool:
     return bool(prolog) and max(Counter(DECLARED_ENTITY.findall(head)).values(), default=0) < 2
 
 
-def check(file: BinaryIO) -> None:
-    """Read the file to its end and go back, since pyoxigraph takes half a file for a whole."""
-    start = file.tell()
-    _parse(file, expat.ParserCreate())
+def check(file: BinaryIO) -> bool:
+    """Read the file to its end and go back, since pyoxigraph takes half a file for a whole.
+
+    Says whether it is shallow. Tags are only counted, which is quick but may overestimate.
+    """
+    start, depth, deepest = file.tell(), 0, 0
+    for block in _parse(file, expat.ParserCreate()):
+        depth += (
+            block.count(b"<") - block.count(b"</") * 2 - block.count(b"/>") - block.count(b"<!")
+        )
+        deepest = max(deepest, depth)
     file.seek(start)
+    return deepest < MAX_XML_DEPTH
 
 
 @contextmanager
 def restated(file: BinaryIO) -> Iterator[BinaryIO]:
-    """The same document, checked, in UTF-8 and with its entities expanded."""
+    """The same RDF/XML, checked, in the narrower form that pyoxigraph reads."""
     with TemporaryFile("w+", encoding="utf-8", newline="") as copy:
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            pairs = "".join(f' {k}="{v.translate(ESCAPES)}"' for k, v in attributes.items())
-            copy.write(f"<{tag}{pairs}>")
-
+        writer = _Restater(copy)
         parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler = start
-        parser.EndElementHandler = lambda tag: copy.write(f"</{tag}>")
-        parser.CharacterDataHandler = lambda text: copy.write(text.translate(ESCAPES))
-        _parse(file, parser)
+        parser.StartElementHandler = writer.start
+        parser.EndElementHandler = writer.end
+        parser.CharacterDataHandler = writer.text
+        for _ in _parse(file, parser):
+            pass
         copy.seek(0)
         yield cast(BinaryIO, copy.buffer)
 
 
-def _parse(file: BinaryIO, parser: Any) -> None:
+class _Restater:
+    """Writes UTF-8 with no entities, comments, CDATA, XML literals or rdf:ID."""
+
+    def __init__(self, copy: IO[str]) -> None:
+        self.write = copy.write
+        # What the children of each open element are.
+        self.holds = ["nodes"]
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self.holds) > MAX_XML_DEPTH:
+            raise Unreadable(f"its XML is nested over {MAX_XML_DEPTH:,} levels deep, the limit.")
+        if self.holds[-1] == "text":
+            self.holds.append("text")
+            self.write(f"&lt;{tag}&gt;")
+            return
+        is_root = len(self.holds) == 1
+        is_node = self.holds[-1] == "nodes" and not (is_root and tag.endswith("RDF"))
+        holds = "properties" if is_node else "nodes"
+        kept = {"xmlns:rdf": RDF} if is_root else {}
+        for key, value in attributes.items():
+            key = f"rdf:{key}" if key in UNQUALIFIED else key
+            if key == "rdf:parseType" and value != "Collection":
+                holds = "properties" if value == "Resource" else "text"
+            if key == "rdf:ID" and is_node:
+                kept["rdf:about"] = f"#{value}"
+            elif key != "rdf:ID" and not (key == "rdf:parseType" and holds == "text"):
+                kept[key] = value
+        self.holds.append(holds)
+        pairs = "".join(f' {key}="{value.translate(ESCAPES)}"' for key, value in kept.items())
+        self.write(f"<{tag}{pairs}>")
+
+    def end(self, tag: str) -> None:
+        self.holds.pop()
+        self.write(f"&lt;/{tag}&gt;" if self.holds[-1] == "text" else f"</{tag}>")
+
+    def text(self, text: str) -> None:
+        self.write(text.translate(ESCAPES))
+
+
+def _parse(file: BinaryIO, parser: Any) -> Iterator[bytes]:
+    """Feed the file to the parser, giving each block once it has passed."""
     entities: dict[str, str] = {}
 
     def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
@@ -80,12 +128,15 @@ def _parse(file: BinaryIO, parser: Any) -> None:
     parser.EndDoctypeDeclHandler = lambda: _check_entities(entities)
     parser.ExternalEntityRefHandler = parser.SkippedEntityHandler = refuse_external
     try:
-        while block := file.read(1 << 20):
+        while block := file.read(1 << 16):
             parser.Parse(block)
+            yield block
         parser.Parse(b"", True)
     except expat.ExpatError as error:
         if error.code in CUT_OFF:
             cause = f"it is cut off at line {error.lineno}. Download or copy it again."
+        elif "amplification" in str(error):
+            cause = "its XML entities expand to over 100 times its size, the limit. Remove them."
         else:
             cause = f"it is not well-formed XML: {error}. Correct it, or download it again."
         raise Unreadable(cause) from error

@@ -1,0 +1,142 @@
+"""Tables as people and spreadsheets save them."""
+
+import csv
+import io
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ontology.samples import edges, ids, names, read
+from suture.errors import SutureError
+from suture.tables import read_table
+
+HEADINGS = {"id": ["term id"], "label": ["name"], "note": []}
+
+
+def table(folder, content):
+    path = folder / "terms.csv"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_table(path, HEADINGS, ["id", "label"])
+
+
+def xlsx(*sheets):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,label\n1,"Löwe, left"\n2,rib',
+        "\ufeffTerm_ID;NAME ;\r\n1;Löwe, left;\r\n;;\r\n\r\n2; rib;\r\n",
+        'sep=,\nMy terms, as of May\n\n"label", "id"\n"Löwe, left", 1\nlabel,id\nrib,2\n# the end',
+        "#id\tlabel\n1\tLöwe, left\n2\trib\n".encode("utf-16"),
+        xlsx(
+            [["Read me"]],
+            [["Terms"], [], [None, "ID", "Name"], [None, 1.0, "Löwe, left"], [0, 2, "rib"]],
+        ),
+    ],
+    ids=range(5),
+)
+def test_any_layout_gives_the_same_columns(tmp_path, content):
+    found = table(tmp_path, content)
+    assert found.column("id") == ["1", "2"]
+    assert found.column("label") == ["Löwe, left", "rib"]
+    assert found.column("note") == ["", ""]
+
+
+CELLS = st.text("aé 1\"',;|\n", max_size=8).map(lambda text: f"x{text}".strip())
+
+
+@given(st.lists(st.tuples(CELLS, CELLS)), st.sampled_from("\t,;|"), st.sampled_from(["\n", "\r\n"]))
+def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, separator, ending):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=ending).writerows([("id", "label"), *rows])
+    assert table(tmp_path_factory.getbasetemp(), text.getvalue()).rows == [list(r) for r in rows]
+
+
+def test_lines_above_the_header_and_line_numbers(tmp_path):
+    found = table(tmp_path, '#map:,,\n"#  a: ""b, c""",,\n#d: e,f,\nid,label,x\n\n1,"a\nb"\n2,c')
+    assert found.above == ["#map:", '#  a: "b, c"', "#d: e,f"]
+    assert found.lines == [6, 8]
+
+
+def test_a_quote_in_unquoted_tsv_swallows_nothing(tmp_path):
+    found = table(tmp_path, 'id\tlabel\n1\t"floating rib\n2\tdisc of 3"\n')
+    assert found.column("label") == ['"floating rib', 'disc of 3"']
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("id,title\n1,rib", "no column headed 'name'.*'id, title'"),
+        ("id,label\n1,rib, left", "line 2 has more cells"),
+        ('id,label\n1,"rib\n2,hip', "line 2 has a quote"),
+        ("id,label\n1,Löwe".encode("cp1252"), "line 2 is not UTF-8"),
+        ("", "empty"),
+        (xlsx([["id", "label"], [1, "a"]], [["id", "label"], [2, "b"]]), "both hold"),
+        (xlsx([["id", "label"], [1, "a"]])[:900], "not a whole xlsx"),
+    ],
+    ids=range(7),
+)
+def test_an_ambiguous_table_is_refused(tmp_path, content, cause):
+    with pytest.raises(SutureError, match=rf"terms\.csv: .*{cause}"):
+        table(tmp_path, content)
+
+
+def test_what_spreadsheets_and_pandas_leave_in_a_term_table(tmp_path, caplog):
+    found = read(tmp_path, "id,label,parent\n1.0,<i>E. coli</i>\0,9\n2.0,Lo\u0308we,1.0\n")
+    assert names(found) == {"1": {"E. coli": "label"}, "2": {"Löwe": "label"}}
+    assert edges(found) == {("2", "is_a", "1", True)}
+    assert "such as '9'" in caplog.text
+    assert ids(read(tmp_path, "id,label\n250,diabetes\n250.0,mild diabetes\nTotal,2")) == {
+        "250",
+        "250.0",
+    }
+
+
+def test_term_table(tmp_path):
+    found = read(
+        tmp_path,
+        """Code,Term,Synonym 1,Synonym 2,Lay name,Parents
+        1,"organ, solid",NA,,,
+        2,leukemia,AML with t(8;21); AML1,"blood, cancer of|leukaemia",blood cancer,1.0
+        3,lung,,,,"Organ, solid"
+        3,pulmo,,,,"2; 77"
+        3 terms in all""",
+        name="mine",
+        synonyms="Lay name",
+    )
+    synonyms = ("AML with t(8;21)", "AML1", "blood, cancer of", "leukaemia", "blood cancer")
+    assert names(found) == {
+        "1": {"organ, solid": "label"},
+        "2": {"leukemia": "label", **dict.fromkeys(synonyms, "exact")},
+        "3": {"lung": "label", "pulmo": "exact"},
+    }
+    assert edges(found) == {(child, "is_a", parent, True) for child, parent in ("21", "31", "32")}
+    assert ids(found) == {"1", "2", "3"}
+    assert found.about["prefixes"] == {"mine": "https://suture.invalid/mine/"}
+    assert sum(found.about["skipped"].values()) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("id,label\n1,rib\n,hip", "line 3 has a label but no id"),
+        ("id;label\n9,00000000000207E+17;rib", "rounded"),
+        (xlsx([["id", "label"], [900000000000207008, "rib"]]), "rounded"),
+        ("id;label\n80,891,009;heart", "reformatted"),
+        ("id,label\n", "no terms"),
+    ],
+    ids=range(5),
+)
+def test_lost_ids_are_refused(tmp_path, content, cause):
+    with pytest.raises(SutureError, match=cause):
+        read(tmp_path, content)
