@@ -28,7 +28,8 @@ def unsatisfiable(
         for file, pairs in zip(files, alignments, strict=True):
             file.write_text("".join(f"{a}\t{b}\n" for a, b in pairs), encoding="utf-8")
         program = Path(__file__).with_name("Unsatisfiable.java")
-        command = [*offline_java(heap_gb), "-cp", f"{jars}/*", program, source, target, *files]
+        command = [*offline_java(heap_gb), "-cp", f"{jars}/*"]
+        command += map(str, [program, source, target, *files])
         ran = subprocess.run(command, capture_output=True, text=True, check=False)
         if ran.returncode:
             sys.exit(f"ELK failed:\n{ran.stderr[:2000]}")

@@ -156,4 +156,5 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    generate(arguments.out, *arguments.sizes, seed=arguments.seed)
+    source_size, target_size = arguments.sizes
+    generate(arguments.out, source_size, target_size, arguments.seed)

@@ -28,7 +28,9 @@ def compare(task: Task, out: Path, logmap: Path | None, repeats: int) -> list[Ro
         latest = ", ".join(f"{system} {own[-1].seconds:.1f} s" for system, own in costs.items())
         print(f"{out.name}: {latest}", file=sys.stderr)
     figures = figures_of(task, alignments)
-    rows = [{"task": out.name, "system": s} | medians(costs[s]) | figures[s] for s in costs]
+    rows: list[Row] = [
+        {"task": out.name, "system": s} | medians(costs[s]) | figures[s] for s in costs
+    ]
     if logmap:
         rows[0]["speedup"] = rows[1]["seconds"] / rows[0]["seconds"]
     return rows
