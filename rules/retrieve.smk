@@ -9,6 +9,7 @@ from snakemake.io import sourcecache_entry
 from suture.retrieval.locator import Locator
 from suture.retrieval.store import DOWNLOADS, held_files
 from suture.retrieval.tracking import Tracker
+from suture.workflow.braces import without_braces
 
 LOCATOR = Locator(CONFIG, Path(workflow.basedir) if IS_EXAMPLE else None)
 TRACKER = checked(Tracker, LOCATOR, ONTOLOGY)
@@ -22,11 +23,11 @@ def located(spec):
     """
     update_if_asked()
     found = checked(TRACKER.use, spec)
-    path = str(found.path)
+    path = without_braces(str(found.path))
     if not (found.in_place and found.sha256):
         return path
     # Snakemake records this text in place of the path, and reruns a job when that record differs.
-    tracked = sourcecache_entry(path, f"{path} sha256:{found.sha256[:16]}")
+    tracked = sourcecache_entry(path, f"{found.path} sha256:{found.sha256[:16]}")
     return ancient(tracked) if LOCATOR.digests.misdated(found.path) else tracked
 
 

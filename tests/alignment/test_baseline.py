@@ -34,6 +34,7 @@ def test_a_mapping_file_is_a_baseline_however_it_spells_or_orders_its_ends(tmp_p
         ("removed", "renamed", ""),
         ("removed", "retired", ""),
     ]
+    assert {row["previous_object_label"] for row in changes} == {"", "lung", "spleen"}
     figures = {
         (m["protocol"], m["metric"]): (m["before"], m["after"], m["change"]) for m in metrics
     }

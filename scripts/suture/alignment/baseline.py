@@ -112,7 +112,8 @@ def _run_of_file(path: Path, now: Result) -> Run:
         written = zip(table[side].tolist(), table[end].tolist(), strict=True)
         ends.append([id_ if row == ABSENT else iris[row] for row, id_ in written])
         labels = zip(ends[-1], table[f"{end}_label"].tolist(), strict=True)
-        classes.append({iri: Class(label) for iri, label in labels})
+        today = dict(zip(iris, ontology.classes["label"].tolist(), strict=True))
+        classes.append({iri: Class(label or today.get(iri, "")) for iri, label in labels})
     pairs = zip(ends[0], ends[1], strict=True)
     mappings = dict(zip(pairs, table["confidence"].astype(float).tolist(), strict=True))
     verdicts = {pair: Verdict(confidence) for pair, confidence in mappings.items()}
