@@ -11,6 +11,7 @@ import pandas as pd
 
 from suture.arrays import first_of_each, spans
 from suture.matching.lexicon import EXACT, LABEL, Lexicon
+from suture.matching.swaps import Swaps
 
 # Each name is compared with this many that follow it in its group, which keeps the work linear.
 REACH = 6
@@ -21,10 +22,14 @@ def edit_between(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 class Tally:
-    def __init__(self, keys: np.ndarray) -> None:
-        codes, distinct = pd.factorize(keys)
+    """How often each key occurs, in `keys` and beforehand."""
+
+    def __init__(self, keys: np.ndarray, before: tuple[np.ndarray, np.ndarray] | None = None):
+        more_keys, more_counts = before or (keys[:0], np.empty(0))
+        codes, distinct = pd.factorize(np.concatenate([keys, more_keys]))
+        counts = np.bincount(codes, np.concatenate([np.ones(len(keys)), more_counts]))
         self._index = pd.Index(distinct)
-        self._counts = np.append(np.bincount(codes), 0).astype(np.float32)
+        self._counts = np.append(counts, 0).astype(np.float32)
 
     def __call__(self, keys: np.ndarray) -> np.ndarray:
         return np.asarray(self._counts[self._index.get_indexer(keys)])
@@ -38,17 +43,28 @@ class Edits:
     changing: Tally
 
 
-def count_edits(lexicon: Lexicon, known: np.ndarray) -> Edits:
+def count_edits(lexicon: Lexicon, known: np.ndarray, swaps: Swaps) -> Edits:
+    named = known[(np.diff(lexicon.name_starts)[known] > 0).all(axis=1)]
+    same = np.concatenate([np.column_stack(synonym_pairs(lexicon)), lexicon.name_starts[named]])
+    general = edit_between(swaps.bags("first"), swaps.bags("second"))
+    keeps, changes = swaps.counts
+    return Edits(
+        keeping=Tally(edit_between(*lexicon.bag[same].T), (general, keeps)),
+        changing=Tally(contrasts(lexicon), (general, changes)),
+    )
+
+
+def synonym_pairs(lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of names of one class, with each edit once in each class."""
     names = np.flatnonzero((lexicon.strength >= EXACT) & ~lexicon.acronym)
     first, second = (names[rows] for rows in _neighbours(lexicon.cls[names]))
-    within = edit_between(lexicon.bag[first], lexicon.bag[second])
-    within = within[first_of_each(within + lexicon.cls[first].astype(np.uint64))]
-    named = known[(np.diff(lexicon.name_starts)[known] > 0).all(axis=1)]
-    across = edit_between(*lexicon.bag[lexicon.name_starts[named]].T)
-    return Edits(Tally(np.concatenate([within, across])), Tally(_contrasts(lexicon)))
+    edits = edit_between(lexicon.bag[first], lexicon.bag[second])
+    distinct = first_of_each(edits + lexicon.cls[first].astype(np.uint64))
+    return first[distinct], second[distinct]
 
 
-def _contrasts(lexicon: Lexicon) -> np.ndarray:
+def contrasts(lexicon: Lexicon) -> np.ndarray:
+    """The edits of one word between the labels of two classes of one ontology."""
     labels = np.flatnonzero(lexicon.strength == LABEL)
     counts = lexicon.counts
     owner, position = spans(counts.indptr[labels], np.diff(counts.indptr)[labels])

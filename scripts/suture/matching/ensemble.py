@@ -32,7 +32,8 @@ class Encoded:
     @classmethod
     def train(cls, task: Task, seed: int, device: torch.device) -> "Encoded":
         log.info("training on %d names", len(task.lexicon.cls))
-        return cls(task, encoder.train(task.lexicon, task.parents, task.known, seed, device))
+        likeness = task.swaps.likeness(task.lexicon.words)
+        return cls(task, encoder.train(task.lexicon, task.parents, task.known, seed, device, likeness))
 
     @cached_property
     def name_vectors(self) -> np.ndarray:

@@ -10,6 +10,7 @@ from suture.matching.edits import Tally
 from suture.matching.lexicon import EXACT, LABEL
 from suture.matching.task import Task
 from suture.matching.wording import Wording
+from suture.models.encoder import encode
 
 MOST_NAMES = 40
 # Taken off the cosine when choosing a pair's best names: by strength, from loose to label.
@@ -39,6 +40,10 @@ class Comparer:
             pc.utf8_lower(lexicon.text[: lexicon.input_names]), "[ _-]", ""
         )
         self.spelling = letters.dictionary_encode().indices.to_numpy()
+        named = np.flatnonzero(np.diff(lexicon.name_starts)[: lexicon.class_starts[2]])
+        parents = task.parents[: lexicon.class_starts[2]][:, named]
+        self.parent_vectors = encode(parents, name_vectors[lexicon.name_starts[named]])
+        self.has_parent = np.diff(parents.indptr) > 0
         is_label = lexicon.strength == LABEL
         self.namesakes = Tally(in_ontology)(in_ontology) - 1
         self.labels_another = Tally(in_ontology[is_label])(in_ontology) > is_label
@@ -58,6 +63,7 @@ class Comparer:
             "stronger_name": lexicon.strength[best].max(axis=1),
             "acronym": lexicon.acronym[best].any(axis=1),
             "same_spelling": np.equal(*self.spelling[best].T),
+            "parent_cosine": np.where(self.has_parent[pairs].all(axis=1), row_dots(self.parent_vectors, *pairs.T), np.nan),
             "same_order": np.equal(*lexicon.phrase[best].T) | ~np.equal(*lexicon.bag[best].T),
             "linked": self.task.links.reindex(pair_keys(*pairs.T), fill_value=0).to_numpy(),
             "namesakes": self.namesakes[best].sum(axis=1),

@@ -73,8 +73,8 @@ class Lexicon:
         """Each word's inverse frequency among the inputs' classes, from near 0 to 1."""
         names, words = self.counts[: self.input_names].nonzero()
         uses = words[first_of_each(pair_keys(self.cls[names], words))]
-        # In a small ontology even a telling word is a large share, so assume a fair size.
-        size = max(self.class_starts[2], 2000)
+        # Among a handful of classes even a telling word is a large share.
+        size = max(np.count_nonzero(np.diff(self.name_starts)[: self.class_starts[2]]), 150)
         frequency = np.bincount(uses, minlength=len(self.words)) + 2
         return (np.log1p(size / frequency) / np.log1p(size / 2)).astype(np.float32)
 

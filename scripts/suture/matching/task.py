@@ -1,7 +1,7 @@
 """What the default matcher knows about one pair of ontologies before it compares any classes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,7 @@ from suture.matching.background import Anchors, find_anchors
 from suture.matching.edits import Edits, count_edits
 from suture.matching.hierarchy import parent_matrix
 from suture.matching.lexicon import Lexicon, build_lexicon
+from suture.matching.swaps import Swaps
 from suture.matching.xrefs import links
 from suture.ontology.model import Ontology
 
@@ -33,6 +34,7 @@ class Task:
     # Mappings given for training, as rows of the source and of the target.
     given: np.ndarray | None = None
     use_xrefs: bool = False
+    swaps: Swaps = field(default_factory=Swaps.load)
 
     @cached_property
     def ontologies(self) -> list[Ontology]:
@@ -64,7 +66,7 @@ class Task:
 
     @cached_property
     def edits(self) -> Edits:
-        return count_edits(self.lexicon, self.known)
+        return count_edits(self.lexicon, self.known, self.swaps)
 
 
 def load_task(paths: Mapping[str, Any], use_xrefs: bool) -> Task:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from suture.arrays import group_max, group_sum, pair_keys, row_dots, spans, split_keys
 from suture.matching.edits import edit_between
+from suture.matching.lexicon import LABEL
 from suture.matching.opposites import are_opposed, is_designator, is_negation
 from suture.matching.task import Task
 from suture.matching.words import stem
@@ -49,6 +50,10 @@ class Wording:
         )
         self.negation = np.array([is_negation(word) for word in self.words], bool)
         self.name_weight = self.lexicon.counts @ self.weight
+        # A word in a large share of one ontology's labels may go without saying in the other.
+        labels = (self.lexicon.names_on(side) for side in (0, 1))
+        labels = (rows[self.lexicon.strength[rows] == LABEL] for rows in labels)
+        self.topical = np.maximum(*(self.lexicon.counts[rows].sum(axis=0) / (len(rows) + 30) for rows in labels))
         dropped = edit_between(self.lexicon.word_hashes, np.uint64(0))
         self.drop_odds = _odds(task.edits.keeping(dropped), task.edits.changing(dropped))
 
@@ -168,6 +173,7 @@ class Wording:
             "missing_head": group_max(
                 end.pair, missing * (end.word == self.lexicon.head[own[end.pair]]), size
             ),
+            "untopical": group_max(end.pair[lost], -self.topical[end.word[lost]], size, -1),
             "designator": group_max(end.pair, missing * self.designator[end.word], size),
             "negation": group_max(end.pair, missing * self.negation[end.word], size),
         }

@@ -35,17 +35,26 @@ def encode(counts: csr_array, vectors: np.ndarray) -> np.ndarray:
 
 
 def train(
-    lexicon: Lexicon, parents: csr_array, known: np.ndarray, seed: int, device: torch.device
+    lexicon: Lexicon,
+    parents: csr_array,
+    known: np.ndarray,
+    seed: int,
+    device: torch.device,
+    likeness: csr_array | None = None,
 ) -> np.ndarray:
     """Word vectors under which synonyms lie closer than the names of related classes.
 
-    `known` holds pairs of class numbers that mean the same.
+    `known` holds pairs of class numbers that mean the same, and `likeness` says for pairs of
+    words how close they should start.
     """
     rng = np.random.default_rng(seed)
     children = csr_array(parents.T)
     epochs = [_triples(lexicon, parents, children, known, rng) for _ in range(EPOCHS)]
     triples = np.concatenate(epochs)[: MOST_STEPS * BATCH]
-    directions = torch.from_numpy(word_vectors(lexicon.words, DIMENSIONS, seed)).to(device)
+    start = word_vectors(lexicon.words, DIMENSIONS, seed)
+    if likeness is not None:
+        start += likeness @ start
+    directions = functional.normalize(torch.from_numpy(start).to(device))
     gains = torch.from_numpy(np.log(lexicon.rarity)[:, None]).to(device)
     # Row-wise Adagrad, spelled out: importing torch.optim takes longer than most trainings.
     tables = [(directions, RATE), (gains, GAIN_RATE)]

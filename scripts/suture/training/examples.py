@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from suture.arrays import pair_keys
+from suture.matching.swaps import Swaps
 from suture.matching.task import Task
 from suture.ontology.model import Ontology
 from suture.training import variants
@@ -34,7 +35,7 @@ class Example:
 
 
 def make_example(
-    recipe: Mapping[str, Any], ontologies: Mapping[str, Ontology], seed: int
+    recipe: Mapping[str, Any], ontologies: Mapping[str, Ontology], swaps: Swaps, seed: int
 ) -> Example:
     """An example as a recipe of config/schema/scorer.yaml describes it."""
     rng = np.random.default_rng(seed)
@@ -63,13 +64,15 @@ def make_example(
         sides[0] = variants.without_synonyms(sides[0])
     if "flat" in traits:
         sides[1] = variants.without_hierarchy(sides[1])
+    if "terse" in traits:
+        sides[0] = variants.without_topic_words(sides[0], rng)
     if "filler" in traits:
         sides[1] = variants.with_filler(sides[1], rng)
     background = [_thinned(ontologies[name], rng) for name in recipe["background"]]
     # The halves of a split ontology would otherwise match by their IRIs.
     sides[1] = replace(sides[1], classes=sides[1].classes.assign(iri="_" + sides[1].classes["iri"]))
     weight = SPLIT_WEIGHT if "split" in recipe else 1
-    return Example(Task(sides[0], sides[1], background), answers, (settled[0], settled[1]), weight)
+    return Example(Task(sides[0], sides[1], background, swaps=swaps), answers, (settled[0], settled[1]), weight)
 
 
 def joined(source: Ontology, target: Ontology, pivot: Ontology) -> np.ndarray:

@@ -29,18 +29,18 @@ NOT_EVIDENCE = {
 # Fixing which way each kind of evidence points keeps the trees from learning one pair's quirks.
 FOR = (
     "cosine|name_score|label_cosine|names_found|label_found|equal_|(label_)?agreement|same|bridge"
-    "|(edit|rest)_keeps|(weaker|stronger)_name|(name_|edit_)?lead|parents|ancestors|children"
+    "|(edit|rest)_keeps|(weaker|stronger)_name|(name_|edit_)?lead|parent|ancestors|children"
     "|siblings|overlap"
 )
 AGAINST = (
     "(label_)?(opposed|contrast|loss|designator|edit_changes)|rest_changes|extra_words|missing"
-    "|rarest|needed|negation|acronym|namesakes|labels_another|anchored_a[pb]|rival|relative"
+    "|untopical|rarest|needed|negation|acronym|namesakes|labels_another|anchored_a[pb]|rival|relative"
 )
 
-TREES = 120
+TREES = 140
 SETTINGS = {
     "objective": "binary:logistic",
-    "max_depth": 5,
+    "max_depth": 4,
     "eta": 0.15,
     "min_child_weight": 5,
     "colsample_bynode": 0.35,

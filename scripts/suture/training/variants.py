@@ -1,5 +1,6 @@
 """Altered copies of ontologies, so that training meets what users bring."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +8,12 @@ import pandas as pd
 
 from suture.arrays import first_of_each
 from suture.matching.hierarchy import parent_matrix, random_neighbour
+from suture.matching.words import STOP_WORDS
 from suture.ontology.model import IS_A, PART_OF, Ontology
 
 # Stand for the words that one ontology's style adds to many names and the other's does not.
 FILLERS = ("structure", "entity", "type", "form", "whole", "concept")
+TOPIC_SHARE = 0.08
 
 
 def only(ontology: Ontology, kept: np.ndarray) -> Ontology:
@@ -56,6 +59,24 @@ def with_filler(ontology: Ontology, rng: np.random.Generator) -> Ontology:
     names = ontology.names
     styled = (rng.random(len(ontology)) < rng.uniform(0.1, 0.6))[names["cls"].to_numpy()]
     texts = names["text"].where(~styled, names["text"] + " " + str(rng.choice(FILLERS)))
+    return replace(ontology, names=names.assign(text=texts))
+
+
+def without_topic_words(ontology: Ontology, rng: np.random.Generator) -> Ontology:
+    """As a narrow vocabulary is written: what most of it is about often goes without saying."""
+    names = ontology.names[ontology.classes["matchable"].to_numpy()[ontology.names["cls"]]]
+    words = [text.lower().split() for text in names["text"].tolist()]
+    uses = Counter(word for name in words for word in set(name) - STOP_WORDS)
+    topics = {word for word, count in uses.items() if count >= max(4, TOPIC_SHARE * len(words))}
+    terse = (rng.random(len(ontology)) < 0.4)[names["cls"].to_numpy()]
+    taken = set(map(" ".join, words))
+    texts = names["text"].tolist()
+    for row in np.flatnonzero(terse):
+        topical = [word for word in words[row] if word in topics]
+        if topical and len(words[row]) > 1:
+            words[row].remove(topical[0])
+            if (shorter := " ".join(words[row])) not in taken:
+                texts[row] = shorter
     return replace(ontology, names=names.assign(text=texts))
 
 
