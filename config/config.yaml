@@ -10,8 +10,9 @@ tasks:
     source: mouse
     target: human
     background: [vertebrate]
+    reference: resources/example/reference.sssom.tsv
 
 umls:
   release: resources/example/umls
 
-methods: [ensemble, exact, scbow, scbow-dae]
+methods: [ensemble, exact, scbow, scbow-dae, biohan]

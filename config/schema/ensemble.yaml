@@ -21,4 +21,4 @@ properties:
         type: number
         minimum: 0
         maximum: 1
-        default: 0.5
+        default: 0.45

@@ -27,6 +27,8 @@ def job(log_path: StrPath) -> Iterator[None]:
     log.handlers = [to_file, to_terminal]
     log.setLevel(logging.INFO)
     log.propagate = False
+    # On a full disk the log cannot be written, and the terminal still gets the message.
+    logging.raiseExceptions = False
     # Steps build millions of small objects and few cycles, so frequent collection is waste.
     gc.freeze()
     gc.set_threshold(200_000, 50, 100)
@@ -35,8 +37,11 @@ def job(log_path: StrPath) -> Iterator[None]:
         yield
         log.info("done")
         status = 0
-    except (SutureError, OSError) as error:
+    except SutureError as error:
         log.error("error: %s", error)
+    except OSError as error:
+        place, cause = error.filename or os.getcwd(), error.strerror or error
+        log.error("error: %s: %s. Put that right and run again.", place, cause)
     except Exception:
         log.exception("error: unexpected failure; please report it with %s", log_path)
     logging.shutdown()

@@ -79,8 +79,6 @@ def _structure(task: Task, ends: list[np.ndarray], trust: np.ndarray) -> dict[st
     siblings = np.maximum(parents @ (children @ named) - count, 0)
     share = (parents @ (children @ matched) - count * matched + 0.3) / (siblings + 1)
     evidence |= _both("siblings_matched", [np.where(count > 0, share, np.nan)[end] for end in ends])
-    smaller = min(part.sum() for part in np.split(named, [len(task.source)]))
-    evidence["overlap"] = np.full(len(trust), (trust >= 0.5).sum() / smaller)
 
     # A class whose parent or child is the other's match lies beside it, not on it.
     beside = csr_array((parents + children) @ matches)

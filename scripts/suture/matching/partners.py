@@ -8,8 +8,9 @@ from suture.matching.lexicon import EXACT
 from suture.matching.selection import marry
 from suture.matching.task import Task
 
-# What the pair must score with its rivals out of sight.
-LOWEST_SCORE_ALONE = 0.6
+# What the two pairs must score with their rivals out of sight.
+LOWEST_WINNER, LOWEST_SECOND = 0.5, 0.4
+LOWEST_LABEL_COSINE = 0.7
 
 
 def second_partners(
@@ -22,8 +23,11 @@ def second_partners(
     """
     lexicon = task.lexicon
     ends = pairs[["source", "target"]].to_numpy()
-    plausible = alone >= LOWEST_SCORE_ALONE
+    plausible = alone >= LOWEST_WINNER
     winners = np.flatnonzero(plausible)[marry(*ends[plausible].T)]
+    # Synonyms are often shared loosely, as by a disease and its types, so the labels must agree too.
+    labels_agree = (pairs["label_cosine"] >= LOWEST_LABEL_COSINE) & (pairs["label_designator_most"] < 0.5)
+    plausible = (alone >= LOWEST_SECOND) & labels_agree.to_numpy()
     winner_of = np.full(lexicon.classes, -1)
     winner_of[ends[winners]] = winners[:, None]
     rows = np.flatnonzero(plausible & ((winner_of[ends] >= 0).sum(axis=1) == 1))

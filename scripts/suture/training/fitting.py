@@ -30,7 +30,7 @@ NOT_EVIDENCE = {
 FOR = (
     "cosine|name_score|label_cosine|names_found|label_found|equal_|(label_)?agreement|same|bridge"
     "|(edit|rest)_keeps|(weaker|stronger)_name|(name_|edit_)?lead|parent|ancestors|children"
-    "|siblings|overlap"
+    "|siblings"
 )
 AGAINST = (
     "(label_)?(opposed|contrast|loss|designator|edit_changes)|rest_changes|extra_words|missing"
