@@ -45,6 +45,15 @@ def test_keys_decide_comment_choose_and_undo(curator, build, tmp_path):
     assert {row["author_id"] for row in rows} == {"orcid:0000-0002-1825-0097"}
 
 
+def test_letters_typed_in_a_menu_or_held_down_decide_nothing_more(curator, build):
+    curator.open(build(TASK))
+    for _ in range(3):
+        curator.page.keyboard.down("r")
+    curator.page.keyboard.up("r")
+    curator.page.get_by_label("Order").press("a")
+    assert curator.verdicts() == {("heart", "Heart"): "rejected"}
+
+
 def test_an_unmatched_class_gets_a_partner_found_by_name(curator, build, tmp_path):
     report = build(TASK)
     curator.open(report, "unmatched")

@@ -90,8 +90,8 @@ function onKey(event) {
     current.view?.list?.element.focus();
     return;
   }
-  const isLetter = event.key.length === 1;
-  if (event.target.matches("select") && !isLetter) return;
+  // In a menu, letters pick an option, and must not decide a pair.
+  if (event.target.matches("select, option")) return;
   const keys = {
     ...current.view?.keys,
     u: undo,
@@ -99,7 +99,7 @@ function onKey(event) {
     w: () => byId("author").select(),
     "?": () => byId("keys").showModal(),
   };
-  const key = isLetter ? event.key.toLowerCase() : event.key;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (!keys[key]) return;
   event.preventDefault();
   // A key held down may scroll the list, but must not decide pairs that nobody saw.
@@ -129,6 +129,13 @@ const theme = browserStore.read("suture theme");
 if (theme) document.documentElement.dataset.theme = theme;
 
 addEventListener("keydown", onKey);
+// Someone who picks a filter with the mouse goes on with the keys.
+let usesPointer = false;
+addEventListener("pointerdown", () => (usesPointer = true));
+addEventListener("keydown", () => (usesPointer = false));
+addEventListener("change", (event) => {
+  if (usesPointer && event.target.matches("select")) current.view?.list?.element.focus();
+});
 addEventListener("hashchange", route);
 addEventListener("unhandledrejection", (event) => failed(event.reason));
 // The same report may be open in another tab, whose work the next save here must not erase.

@@ -107,7 +107,7 @@ function dataTable({ columns, rows }, prefixes) {
     );
   return [
     filters,
-    h("div.scroll", h("table", h("thead", h("tr", headings)), body)),
+    h(filters ? "div.scroll" : "div.scroll.snug", h("table", h("thead", h("tr", headings)), body)),
     Boolean(filters) && footer,
   ];
 }
