@@ -3,6 +3,7 @@
 import copy
 
 from suture.retrieval.source import redacted, specs_in
+from suture.workflow.braces import without_braces
 from suture.workflow.decisions import decisions_state
 
 DECIDED = "work/tasks/{task}/{method}/decisions.parquet"
@@ -19,6 +20,12 @@ FINAL_TARGETS += [MAPPINGS.format(task=task, method=method) for task, method in 
 def decisions_of(wildcards):
     outputs = [path.format(**wildcards) for path in (MAPPINGS, REVIEWED, DECISIONS_REPORT)]
     return checked(decisions_state, task_of(wildcards).get("decisions"), outputs)
+
+
+def decisions_file(wildcards):
+    # The checksum in `params` decides on a rerun: a moved download can be older than the result.
+    path = decisions_of(wildcards)["path"]
+    return ancient([without_braces(path)] if path else [])
 
 
 def settings_behind(wildcards):
@@ -67,8 +74,7 @@ rule align:
         target=target_of,
         background=background_behind,
         training=learnt_from(task_file("training")),
-        # The checksum in `params` decides on a rerun: a moved download can be older than the result.
-        decisions=lambda wildcards: ancient([p] if (p := decisions_of(wildcards)["path"]) else []),
+        decisions=decisions_file,
     output:
         judged=JUDGED,
         decided=DECIDED,

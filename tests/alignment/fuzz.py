@@ -1,14 +1,20 @@
 """Feeds the mapping readers damaged files, and fails on anything but a result or a SutureError.
 
-PYTHONPATH=scripts:tests python -m alignment.fuzz all --seconds 600
+PYTHONPATH=scripts:tests python -m alignment.fuzz SECONDS
 """
 
+import logging
 import random
+import sys
+import tempfile
+import time
+from collections import Counter
 from functools import partial
-
-from ontology.fuzz import damaged, main
+from itertools import takewhile
+from pathlib import Path
 
 from helpers import ontology
+from ontology.fuzz import damaged
 from suture.alignment.decisions import load_decisions
 from suture.alignment.reading import read_mappings
 from suture.alignment.writing import write_sssom
@@ -37,15 +43,14 @@ RDF = b"""\
 <relation>&lt;</relation></Cell></map>
 </Alignment></rdf:RDF>
 """
-SEEDS = {"table": [SSSOM, SSSOM.replace(b"\t", b";"), BIO_ML], "rdf": [RDF]}
-SEEDS["all"] = SEEDS["table"] + 2 * SEEDS["rdf"]
+SEEDS = [SSSOM, SSSOM.replace(b"\t", b";"), BIO_ML, RDF, RDF]
 
 PROVENANCE = {"suture": "0", "source": {"version": ""}, "target": {"version": ""}}
 
 
-def outcomes(parser, folder, seed=0):
+def outcomes(folder, seed=0):
     """Each run's outcome, without end. The file that raises is left in `folder`."""
-    rng, contents, path = random.Random(seed), list(SEEDS[parser]), folder / "sample"
+    rng, contents, path = random.Random(seed), list(SEEDS), folder / "sample"
     sides = [ontology(f"http://{s.lower()}.org/{s}_", dict.fromkeys("123", "x")) for s in "LR"]
     sides[0].classes.loc[2, ["retired", "replaced_by"]] = [True, "http://l.org/L_1"]
 
@@ -71,4 +76,7 @@ def outcomes(parser, folder, seed=0):
 
 
 if __name__ == "__main__":
-    main(SEEDS, outcomes)
+    logging.disable()
+    scratch, end = Path(tempfile.mkdtemp(prefix="fuzz-")), time.monotonic() + float(sys.argv[1])
+    print(f"The file of a failure stays in {scratch}")
+    print(dict(Counter(takewhile(lambda _: time.monotonic() < end, outcomes(scratch)))))

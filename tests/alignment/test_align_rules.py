@@ -18,7 +18,7 @@ def test_decisions_and_references_rerun_only_what_follows_them(tmp_path):
     for prefix in "AB":
         terms = [f"[Term]\nid: {prefix}:{n}\nname: {name}\n" for n, name in enumerate(NAMES)]
         (tmp_path / f"{prefix}.obo").write_text("\n".join(["format-version: 1.2\n", *terms]))
-    task = {"source": "a", "target": "b", "decisions": "my decisions.tsv"}
+    task = {"source": "a", "target": "b", "decisions": "my {own} decisions.tsv"}
     ontologies = {"a": "A.obo", "b": str(tmp_path / "B.obo")}
     config = {"ontologies": ontologies, "tasks": {"t": task}, "methods": ["exact"]}
     mappings = tmp_path / "results/t/exact/mappings.sssom.tsv"
@@ -27,14 +27,14 @@ def test_decisions_and_references_rerun_only_what_follows_them(tmp_path):
 
     first = run_workflow(tmp_path, *targets, config=config)
     assert "align" in rules_run(first)
-    assert "my decisions.tsv does not exist" in first.stdout
+    assert "my {own} decisions.tsv does not exist" in first.stdout
     assert mappings.read_text().count("skos:exactMatch") == 3
     assert str(tmp_path) not in mappings.read_text()
     assert pd.read_csv(evaluation, sep="\t")["f1"].empty
 
     (tmp_path / "reference.tsv").write_text(COLUMNS + "A:0\t=\t\tB:0\nA:1\t=\t\tB:1\n")
     task |= {"reference": "reference.tsv", "submissions": {"peer": "reference.tsv"}, "group": "g"}
-    decisions = tmp_path / "my decisions.tsv"
+    decisions = tmp_path / "my {own} decisions.tsv"
     for rejected, f1, also_run in ((2, 1.0, {"read_reference"}), (1, 0.5, set())):
         text = COLUMNS + f"A:{rejected}\tskos:exactMatch\tNot\tB:{rejected}\n"
         decisions.write_text(text)

@@ -1,7 +1,9 @@
 import gzip
+from itertools import islice
 
 import pytest
 
+from alignment import fuzz
 from helpers import ontology
 from suture.alignment.reading import read_mappings
 from suture.alignment.resolving import (
@@ -175,3 +177,7 @@ def test_a_pivot_joins_the_objects_of_shared_subjects():
         }
     )
     assert triples(join_through_pivot(left, right)) == [("a", EXACT, "x"), ("b", EXACT, "x")]
+
+
+def test_damaged_files_give_a_result_or_a_clear_error(tmp_path):
+    assert set(islice(fuzz.outcomes(tmp_path), 60)) == {"read", "refused"}
