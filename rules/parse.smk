@@ -13,6 +13,11 @@ def imported_files(wildcards):
     return [located({"from": str(path)}) for path in checked(likely_files, ontology_file(wildcards))]
 
 
+def parse_memory(wildcards, input, attempt):
+    packed = input.file.lower().endswith((".gz", ".xlsx"))
+    return memory(500, 80 if packed else 10)(wildcards, input, attempt)
+
+
 rule parse:
     input:
         file=ontology_file,
@@ -28,7 +33,7 @@ rule parse:
         },
     threads: 1
     resources:
-        mem_mb=memory(500, 40),
+        mem_mb=parse_memory,
         runtime=minutes(5, 0.1),
     conda:
         "../envs/tables.yaml"

@@ -83,9 +83,9 @@ def outcomes(parser, folder, seed=0):
             yield "read"
 
 
-def main():
+def main(parsers=PARSERS, outcomes=outcomes):
     options = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    options.add_argument("parser", choices=PARSERS)
+    options.add_argument("parser", choices=parsers)
     options.add_argument("--seconds", type=float, default=600)
     options.add_argument("--seed", type=int, default=0)
     given = options.parse_args()

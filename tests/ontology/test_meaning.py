@@ -155,7 +155,7 @@ def test_disjoint_groups(tmp_path):
 
 def test_containers_and_collections_are_flattened(turtle):
     found = turtle("""
-        :A a owl:Class . :y a :A . :z a :A .
+        :A a owl:Class . :y a :A . :z a owl:NamedIndividual .
         :x a :A ; :near (:y :z) ; :far [ a rdf:Bag ; rdf:_1 :y ; rdf:_2 :z ] .
         :state rdfs:range [ owl:oneOf ("Gas" "Solid") ] .""")
     assert axioms(found) >= {

@@ -7,7 +7,7 @@ from functools import cache
 from suture.ontology.facts import BLANK, VALUE, Facts
 from suture.ontology.limits import MAX_DISJOINT_GROUP, MAX_NESTING, Unreadable
 from suture.ontology.model import IS_A, PART_OF
-from suture.ontology.vocabulary import BUILT_IN, OWL, Role, is_role_group, means_part_of
+from suture.ontology.vocabulary import BUILT_IN, INDIVIDUAL, OWL, Role, is_role_group, means_part_of
 
 Edge = tuple[str, str, str]
 Axiom = tuple[str, str, list[str]]
@@ -181,7 +181,7 @@ class Logic:
                         self._pairs[subject, f"{role}_member"].add(member.removeprefix(VALUE))
 
     def _read_individuals(self) -> None:
-        individuals = set()
+        individuals = set(self.facts.typed(INDIVIDUAL))
         for subject, kind in self.facts.links[Role.TYPE]:
             if is_named(kind) and is_named(subject):
                 individuals.add(subject)

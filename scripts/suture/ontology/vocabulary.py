@@ -27,6 +27,7 @@ STANDARD_PREFIXES = {
 BUILT_IN = tuple(STANDARD_PREFIXES.values())
 
 CLASS = OWL + "Class"
+INDIVIDUAL = OWL + "NamedIndividual"
 CLASS_TYPES = (CLASS, RDFS + "Class", OWL + "DeprecatedClass", SKOS + "Concept")
 
 

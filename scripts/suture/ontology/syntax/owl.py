@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from suture.ontology.facts import BLANK, Facts
 from suture.ontology.limits import MAX_NESTING, MAX_TOKEN_CHARACTERS, Unreadable
-from suture.ontology.vocabulary import CLASS, OWL, RDFS, STANDARD_PREFIXES, Role
+from suture.ontology.vocabulary import CLASS, INDIVIDUAL, OWL, RDFS, STANDARD_PREFIXES, Role
 
 
 class Text(NamedTuple):
@@ -59,8 +59,8 @@ TYPES = {
     "TransitiveObjectProperty": OWL + "TransitiveProperty",
     "SymmetricObjectProperty": OWL + "SymmetricProperty",
 }
-DECLARED = {"Class": CLASS, "Datatype": RDFS + "Datatype"}
-ENTITIES = {*DECLARED, "NamedIndividual", "ObjectProperty", "DataProperty", "AnnotationProperty"}
+DECLARED = {"Class": CLASS, "Datatype": RDFS + "Datatype", "NamedIndividual": INDIVIDUAL}
+ENTITIES = {*DECLARED, "ObjectProperty", "DataProperty", "AnnotationProperty"}
 ASSERTIONS = ("AnnotationAssertion", "ObjectPropertyAssertion", "DataPropertyAssertion")
 
 

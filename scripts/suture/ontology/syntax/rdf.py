@@ -21,7 +21,7 @@ FORMATS = {
 LONG_READ_BYTES = 50 << 20
 
 # Most of a large release is annotations on axioms, which would fill the memory for nothing.
-UNUSED_TYPES = {OWL + "Axiom", OWL + "Restriction", OWL + "NamedIndividual"}
+UNUSED_TYPES = {OWL + "Axiom", OWL + "Restriction"}
 KEPT_ON_BLANK_NODES = (Role.LABEL, Role.WORDING)
 
 
