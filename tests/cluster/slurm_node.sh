@@ -38,7 +38,12 @@ if [ "$(stat -fc %T /sys/fs/cgroup)" != cgroup2fs ]; then
     echo "CgroupPlugin=cgroup/v1" > "$dir/root/etc/slurm/cgroup.conf"
 fi
 
-mount -t overlay overlay -o "lowerdir=$dir/root/usr:$dir/root:/usr" /usr
+for merged in bin lib sbin; do
+    if [ -d "$dir/root/$merged" ]; then cp -a "$dir/root/$merged" "$dir/root/usr"; fi
+done
+# The packages' install scripts would make these links.
+for program in "$dir"/root/usr/sbin/*-wlm; do ln -sr "$program" "${program%-wlm}"; done
+mount -t overlay overlay -o "lowerdir=$dir/root/usr:/usr" /usr
 mount -t overlay overlay -o "lowerdir=$dir/root/etc:/etc" /etc
 mount -t tmpfs -o mode=755 tmpfs /run
 mknod /run/gpu0 c 1 3
