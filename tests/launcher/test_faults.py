@@ -39,7 +39,7 @@ def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), HalfThenWait) as httpd:
         httpd.asked, httpd.go_on = threading.Event(), threading.Event()
         httpd.handle_error = lambda *args: None
-        httpd.url = f"http://127.0.0.1:{httpd.server_port}/mouse.obo"
+        httpd.url = f"http://127.0.0.1:{httpd.server_port}/mouse.obo?apikey=s3cret"
         threading.Thread(target=httpd.serve_forever, daemon=True).start()
         yield httpd
         httpd.go_on.set()
@@ -105,6 +105,8 @@ def test_kills_during_download_training_and_export_and_a_second_run(tmp_path, se
 
     must(*SUTURE, *words)
     assert rows(out / "mappings.sssom.tsv") == clean_rows(tmp_path / "clean", "ensemble")
+    telling = [path for path in out.rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()]
+    assert [path for path in telling if path.stat().st_mode & 0o077] == []
     assert decisions.read_text() == DECISIONS
 
 

@@ -91,13 +91,13 @@ def _first_method(config: Config) -> str:
 def _launch(args: Namespace, config: Config) -> bool:
     """Run the workflow, and tell whether all its results are now current."""
     options = [*args.options, *engine.machine_options(args.cores, args.profile)]
+    if any(SCHEME.search(word) and redacted(word) != word for word in sys.argv):
+        # Snakemake logs the command line, so swap in its equal without a URL's secrets.
+        profile = ["--profile", args.profile] if args.profile else []
+        sys.argv[1:] = ["run", str(args.folder), *profile]
     outcome = engine.run_workflow(args.folder, config, options)
     if outcome is engine.Outcome.FAILED:
-        words = sys.argv[1:]
-        if any(SCHEME.search(word) and redacted(word) != word for word in words):
-            # The config has the URL's secrets, which must not reach a terminal's log.
-            words = ["run", str(args.folder)]
-        again = shlex.join(["suture", *words])
+        again = shlex.join(["suture", *sys.argv[1:]])
         raise SutureError(
             f"the run did not finish; its logs are in {args.folder / 'logs'}. "
             f"Finished steps are kept. To go on, run: {again}"
