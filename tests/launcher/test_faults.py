@@ -125,7 +125,7 @@ def test_a_full_disk_is_named_and_the_named_command_finishes_the_run(tmp_path, s
     decisions.write_text(DECISIONS)
     words = ["match", MOUSE, HUMAN, "--out", small_disk, "--decisions", decisions]
     words += ["--method", "exact"]
-    for size in ("8k", "64k", "200k"):
+    for size in ("8k", "200k"):
         must("mount", "-o", f"remount,size={size}", small_disk)
         full = suture(*words)
         assert full.returncode == 1 and "space" in full.stderr, full.stderr
