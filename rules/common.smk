@@ -1,6 +1,7 @@
 """The checked config, and the names that all rule files share."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from suture.errors import SutureError
 from suture.workflow import config as configuration
 from suture.workflow.code import code_digest
 from suture.workflow.methods import Policy
+
+# On a busy machine, threads that spin while they wait slow torch a hundredfold.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 def checked(function, *args):
@@ -78,6 +82,12 @@ def background_of(wildcards):
 def task_file(key):
     """An input function for a file that a task may name, such as its reference."""
     return lambda wildcards: [located(spec)] if (spec := task_of(wildcards).get(key)) else []
+
+
+def tasks_where(holds):
+    """A wildcard constraint for the tasks of whose settings something holds."""
+    names = [re.escape(name) for name, task in CONFIG["tasks"].items() if holds(task["settings"])]
+    return "|".join(names) or "(?!)"
 
 
 def check_methods():

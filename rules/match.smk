@@ -39,6 +39,7 @@ TASK_INPUT = {
 
 
 rule match_ensemble:
+    """All steps in one job, which saves starting torch four times."""
     input:
         **TASK_INPUT,
     output:
@@ -47,6 +48,7 @@ rule match_ensemble:
         "logs/match/{task}/{method}.log",
     wildcard_constraints:
         method="ensemble",
+        task=tasks_where(lambda settings: settings["shards"] == 1),
     params:
         code=code_digest("match_ensemble.py"),
         seed=setting("seed"),

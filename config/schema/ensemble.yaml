@@ -11,6 +11,11 @@ properties:
     description: Drop the mappings of `ensemble` that would make classes unsatisfiable.
     type: boolean
     default: true
+  shards:
+    description: Over how many jobs `ensemble` spreads its search and scoring. The result is the same.
+    type: integer
+    minimum: 1
+    default: 1
   ensemble:
     type: object
     additionalProperties: false

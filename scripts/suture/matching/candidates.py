@@ -1,5 +1,6 @@
 """The pairs of classes worth a closer look."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,13 @@ import torch
 from suture.arrays import group_max, group_rank, pair_keys, split_keys
 from suture.matching.exact import equal_names
 from suture.matching.task import Task
+from suture.models.index import Index
 from suture.models.search import nearest
 from suture.progress import progress
 
-BLOCK = 2048
+# With this many keys and this many pairs of names, an index is faster than comparing them all.
+INDEX_FROM_KEYS, INDEX_FROM_PAIRS = 8_000, 400_000_000
+BLOCK, INDEXED_BLOCK = 2048, 65_536
 NEIGHBOURS = 6
 LOWEST_COSINE = 0.35
 # A pair stays if, at either end, it is among this many best and this close to the best.
@@ -37,17 +41,24 @@ def near_names(task: Task, vectors: np.ndarray, device: torch.device, shard: Sha
     points = torch.from_numpy(vectors).to(device).split([len(rows) for rows in names])
     found = [pd.DataFrame({"pair": np.empty(0, np.int64), "cosine": np.empty(0, np.float32)})]
     for side in (0, 1) if all(map(len, names)) else ():
+        keys = points[1 - side]
+        if len(keys) >= INDEX_FROM_KEYS and len(keys) * len(names[side]) >= INDEX_FROM_PAIRS:
+            search, block = Index(keys).nearest, INDEXED_BLOCK
+        else:
+            search, block = partial(_exactly, keys), BLOCK
         # Shards take whole blocks, so that they round exactly as a single job does.
-        starts = range(0, len(names[side]), BLOCK)[shard.number :: shard.count]
+        starts = range(0, len(names[side]), block)[shard.number :: shard.count]
         for start in progress(starts, "searching"):
-            scores, rows = nearest(
-                points[side][start : start + BLOCK], points[1 - side], NEIGHBOURS
-            )
+            scores, rows = search(points[side][start : start + block], NEIGHBOURS)
             queries, ranks = np.nonzero(scores >= LOWEST_COSINE)
             ends = [names[side][start + queries], names[1 - side][rows[queries, ranks]]]
             pairs = pair_keys(lexicon.cls[ends[side]], lexicon.cls[ends[1 - side]])
             found.append(pd.DataFrame({"pair": pairs, "cosine": scores[queries, ranks]}))
     return pd.concat(found, ignore_index=True)
+
+
+def _exactly(keys: torch.Tensor, queries: torch.Tensor, k: int) -> tuple[np.ndarray, np.ndarray]:
+    return nearest(queries, keys, k)
 
 
 def class_pairs(task: Task, found: pd.DataFrame) -> np.ndarray:

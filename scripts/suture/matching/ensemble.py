@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import torch
+from safetensors.numpy import load_file, save_file
 from xgboost import Booster
 
+from suture.files import StrPath, atomic
 from suture.job import log
 from suture.matching.candidates import WHOLE, Shard, class_pairs, near_names
 from suture.matching.evidence import Comparer
@@ -33,7 +35,17 @@ class Encoded:
     def train(cls, task: Task, seed: int, device: torch.device) -> "Encoded":
         log.info("training on %d names", len(task.lexicon.cls))
         likeness = task.swaps.likeness(task.lexicon.words)
-        return cls(task, encoder.train(task.lexicon, task.parents, task.known, seed, device, likeness))
+        return cls(
+            task, encoder.train(task.lexicon, task.parents, task.known, seed, device, likeness)
+        )
+
+    @classmethod
+    def load(cls, task: Task, path: StrPath) -> "Encoded":
+        return cls(task, load_file(path)["words"])
+
+    def save(self, path: StrPath) -> None:
+        with atomic(path) as scratch:
+            save_file({"words": self.word_vectors}, scratch)
 
     @cached_property
     def name_vectors(self) -> np.ndarray:

@@ -63,7 +63,9 @@ class Comparer:
             "stronger_name": lexicon.strength[best].max(axis=1),
             "acronym": lexicon.acronym[best].any(axis=1),
             "same_spelling": np.equal(*self.spelling[best].T),
-            "parent_cosine": np.where(self.has_parent[pairs].all(axis=1), row_dots(self.parent_vectors, *pairs.T), np.nan),
+            "parent_cosine": np.where(
+                self.has_parent[pairs].all(axis=1), row_dots(self.parent_vectors, *pairs.T), np.nan
+            ),
             "same_order": np.equal(*lexicon.phrase[best].T) | ~np.equal(*lexicon.bag[best].T),
             "linked": self.task.links.reindex(pair_keys(*pairs.T), fill_value=0).to_numpy(),
             "namesakes": self.namesakes[best].sum(axis=1),

@@ -28,7 +28,7 @@ def judge(task: Task, evidence: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
     alone[contested] = probability(
         log_odds(scorer.in_context, unopposed) + unopposed["linked"].to_numpy()
     )
-    seconds, winners = second_partners(task, pairs, alone)
+    seconds, winners = second_partners(task, pairs, confidence, alone)
     confidence[winners] = np.maximum(confidence[winners], SHARED_CONFIDENCE * alone[winners])
     # A second partner stays behind its winner, which is the one kept when one-to-one is asked for.
     confidence[seconds] = np.minimum(SHARED_CONFIDENCE * alone[seconds], confidence[winners] - 1e-3)

@@ -14,23 +14,21 @@ LOWEST_LABEL_COSINE = 0.7
 
 
 def second_partners(
-    task: Task, pairs: pd.DataFrame, alone: np.ndarray
+    task: Task, pairs: pd.DataFrame, confidence: np.ndarray, alone: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows of the pairs that may stand beside a winner, and the row of that winner.
 
-    `pairs` are sorted best first. The names must leave no doubt, the other end must be free,
-    and its own ontology must not place it above or below the winner's.
+    `pairs` are sorted best first. The pair's other end must be free. Either its names leave no
+    doubt, and its own ontology does not place it above or below the winner's; or its names are
+    equal, and it is likely even with the winner in view.
     """
     lexicon = task.lexicon
     ends = pairs[["source", "target"]].to_numpy()
     plausible = alone >= LOWEST_WINNER
     winners = np.flatnonzero(plausible)[marry(*ends[plausible].T)]
-    # Synonyms are often shared loosely, as by a disease and its types, so the labels must agree too.
-    labels_agree = (pairs["label_cosine"] >= LOWEST_LABEL_COSINE) & (pairs["label_designator_most"] < 0.5)
-    plausible = (alone >= LOWEST_SECOND) & labels_agree.to_numpy()
     winner_of = np.full(lexicon.classes, -1)
     winner_of[ends[winners]] = winners[:, None]
-    rows = np.flatnonzero(plausible & ((winner_of[ends] >= 0).sum(axis=1) == 1))
+    rows = np.flatnonzero((alone >= LOWEST_SECOND) & ((winner_of[ends] >= 0).sum(axis=1) == 1))
     side = (winner_of[ends[rows, 0]] >= 0).astype(int)
     winner = winner_of[ends[rows]].max(axis=1)
     free, rival = ends[rows, side], ends[winner, side]
@@ -47,6 +45,10 @@ def second_partners(
         above = parents[lower] + parents[lower] @ parents
         row, ancestor = above.nonzero()
         related[row[ancestor == upper[row]]] = True
-    admitted = np.flatnonzero((equal | twins) & ~related)
+    # Synonyms are often shared loosely, as by a disease and its types, so labels must agree too.
+    labels_agree = pairs["label_cosine"].to_numpy()[rows] >= LOWEST_LABEL_COSINE
+    labels_agree &= pairs["label_designator_most"].to_numpy()[rows] < 0.5
+    undoubted = (equal | twins) & labels_agree & ~related
+    admitted = np.flatnonzero(undoubted | (equal & (confidence[rows] >= LOWEST_WINNER)))
     admitted = admitted[first_of_each(free[admitted])]
     return rows[admitted], winner[admitted]

@@ -24,7 +24,9 @@ class Swaps:
 
     @classmethod
     def load(cls, path: StrPath = SHIPPED) -> "Swaps":
-        return cls(pd.read_csv(path, sep="\t", na_filter=False, dtype={"first": str, "second": str}))
+        return cls(
+            pd.read_csv(path, sep="\t", na_filter=False, dtype={"first": str, "second": str})
+        )
 
     def save(self, path: StrPath) -> None:
         write_text(path, self.table.to_csv(sep="\t", index=False, lineterminator="\n"))
@@ -45,7 +47,9 @@ class Swaps:
 
     def likeness(self, words: list[str]) -> csr_array:
         """Words x words: how freely one stands in for another."""
-        first, second = (pd.Index(words).get_indexer(self.table[side]) for side in ("first", "second"))
+        first, second = (
+            pd.Index(words).get_indexer(self.table[side]) for side in ("first", "second")
+        )
         keeps, changes = self.counts
         known = (first >= 0) & (second >= 0)
         share = (keeps / (keeps + 2 * changes + 2))[known].astype(np.float32)

@@ -53,7 +53,9 @@ class Wording:
         # A word in a large share of one ontology's labels may go without saying in the other.
         labels = (self.lexicon.names_on(side) for side in (0, 1))
         labels = (rows[self.lexicon.strength[rows] == LABEL] for rows in labels)
-        self.topical = np.maximum(*(self.lexicon.counts[rows].sum(axis=0) / (len(rows) + 30) for rows in labels))
+        self.topical = np.maximum(
+            *(self.lexicon.counts[rows].sum(axis=0) / (len(rows) + 30) for rows in labels)
+        )
         dropped = edit_between(self.lexicon.word_hashes, np.uint64(0))
         self.drop_odds = _odds(task.edits.keeping(dropped), task.edits.changing(dropped))
 
@@ -136,7 +138,7 @@ class Wording:
         shorter = np.minimum(self.lengths[first], self.lengths[second])
         prefix = cpdist(*texts, scorer=Prefix.similarity, dtype=np.float32)
         letters = cpdist(*texts, scorer=Indel.normalized_similarity, dtype=np.float32)
-        begun = np.where(prefix >= 4, 0.4 * prefix / shorter + 0.4 * letters, 0)
+        begun = np.where(prefix >= 4, 0.3 * prefix / shorter + 0.4 * letters, 0)
         mistyped = np.where((shorter >= 6) & (prefix >= 1) & (letters >= 0.85), letters - 0.08, 0)
         spelled = np.where(
             self.stems[first] == self.stems[second], 0.92, np.maximum(begun, mistyped)

@@ -14,8 +14,8 @@ from suture.progress import progress
 
 DIMENSIONS = 128
 BATCH = 256
-EPOCHS = 4
-MOST_STEPS = 1500
+EPOCHS = 2
+MOST_STEPS = 1000
 SHARPNESS = 12.0
 RATE = 0.25
 GAIN_RATE = 0.15

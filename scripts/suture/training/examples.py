@@ -9,7 +9,7 @@ import pandas as pd
 
 from suture.arrays import pair_keys
 from suture.matching.swaps import Swaps
-from suture.matching.task import Task
+from suture.matching.task import NO_PAIRS, Task
 from suture.ontology.model import Ontology
 from suture.training import variants
 
@@ -43,10 +43,14 @@ def make_example(
         sides, answers = _split(ontologies[recipe["split"]], recipe["size"], rng)
     else:
         sides = [ontologies[recipe[side]] for side in ("source", "target")]
-        answers = joined(sides[0], sides[1], ontologies[recipe["through"]])
+        answers = NO_PAIRS
+        if "through" in recipe:
+            answers = joined(sides[0], sides[1], ontologies[recipe["through"]])
     settled = [
         np.isin(np.arange(len(side)), rows) for side, rows in zip(sides, answers.T, strict=True)
     ]
+    if not len(answers):
+        settled[0][:] = True
 
     # Without its partner a class is known to have none, which no reference says outright.
     roll = rng.random(len(answers))
@@ -72,7 +76,9 @@ def make_example(
     # The halves of a split ontology would otherwise match by their IRIs.
     sides[1] = replace(sides[1], classes=sides[1].classes.assign(iri="_" + sides[1].classes["iri"]))
     weight = SPLIT_WEIGHT if "split" in recipe else 1
-    return Example(Task(sides[0], sides[1], background, swaps=swaps), answers, (settled[0], settled[1]), weight)
+    return Example(
+        Task(sides[0], sides[1], background, swaps=swaps), answers, (settled[0], settled[1]), weight
+    )
 
 
 def joined(source: Ontology, target: Ontology, pivot: Ontology) -> np.ndarray:

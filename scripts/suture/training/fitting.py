@@ -30,7 +30,7 @@ NOT_EVIDENCE = {
 FOR = (
     "cosine|name_score|label_cosine|names_found|label_found|equal_|(label_)?agreement|same|bridge"
     "|(edit|rest)_keeps|(weaker|stronger)_name|(name_|edit_)?lead|parent|ancestors|children"
-    "|siblings"
+    "|siblings|overlap"
 )
 AGAINST = (
     "(label_)?(opposed|contrast|loss|designator|edit_changes)|rest_changes|extra_words|missing"
@@ -71,7 +71,9 @@ def lesson_of(example: Example, seed: int) -> Lesson:
 def fit_scorer(lessons: Sequence[Lesson], left_out: str = "^$") -> Scorer:
     """`left_out` matches the evidence to do without, for ablations."""
     rng = np.random.default_rng(0)
-    sameness = _fit((_sampled(lesson, rng) for lesson in lessons), left_out)
+    # That two ontologies are unrelated shows only in context.
+    related = [lesson for lesson in lessons if lesson.evidence["right"].max() == 1]
+    sameness = _fit((_sampled(lesson, rng) for lesson in related), left_out)
     tables = []
     for lesson in lessons:
         evidence = hopeful(lesson.evidence, sameness)

@@ -27,8 +27,12 @@ class Mine:
         difference = lexicon.counts[first] - lexicon.counts[second]
         short = difference[abs(difference).sum(axis=1) <= MOST_WORDS]
         self.keeps: Counter[tuple[str, ...]] = Counter()
-        for words, signs in zip(*(np.split(a, short.indptr[1:-1]) for a in (short.indices, short.data)), strict=True):
-            sides = [sorted(lexicon.words[word] for word in words[way * signs > 0]) for way in (1, -1)]
+        for words, signs in zip(
+            *(np.split(a, short.indptr[1:-1]) for a in (short.indices, short.data)), strict=True
+        ):
+            sides = [
+                sorted(lexicon.words[word] for word in words[way * signs > 0]) for way in (1, -1)
+            ]
             if not any(map(is_designator, sides[0] + sides[1])):
                 self.keeps[tuple(sorted(map(" ".join, sides)))] += 1
         self.changes = Tally(contrasts(lexicon))

@@ -1,0 +1,10 @@
+from suture.job import job
+from suture.ontology.model import Ontology
+from suture.training.fitting import fit_scorer
+from suture.training.rebuild import lessons_and_swaps
+
+with job(snakemake.log[0]):
+    ontologies = dict(zip(snakemake.params.names, map(Ontology.load, snakemake.input), strict=True))
+    lessons, swaps = lessons_and_swaps(snakemake.params.recipes, ontologies)
+    swaps.save(snakemake.output.swaps)
+    fit_scorer(lessons).save(snakemake.output.scorer)
