@@ -51,7 +51,7 @@ class Service:
         self.secrets = dict(secrets or {})
         self.ready_at = 0.0
         self.session = CachedSession(
-            cache,
+            str(cache),
             serializer="json",
             allowable_codes=answers,
             ignored_parameters=list(self.secrets),
