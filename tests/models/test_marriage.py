@@ -4,7 +4,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suture.matching.selection import OUTLIER, marry, select
+from suture.matching.selection import MAPPED, OUTLIER, marry, select
 from suture.models.marriage import STEP, SYNONYM_WEIGHT, contenders_of
 from suture.models.outliers import as_candidates, with_outliers
 
@@ -43,7 +43,7 @@ def test_short_lists_leave_no_blocking_pair_among_all_pairs(left, right, seed, c
     units = torch.nn.functional.normalize(torch.tensor(vectors, dtype=torch.float32))
     names = names_of(left, right)
     candidates = as_candidates(contenders_of(names, units), names)
-    mapped = select(candidates, least, one_to_one=True).query("status == @MAPPED")
+    mapped = select(candidates, least, one_to_one=True).query(f"status == '{MAPPED}'")
 
     scores = np.zeros((25, 25))
     cosines = (units @ units.T).numpy()
@@ -57,7 +57,7 @@ def test_short_lists_leave_no_blocking_pair_among_all_pairs(left, right, seed, c
 def test_identical_phrases_marry_first_among_ties():
     names = names_of([(n, n) for n in range(30)], [(n, 29 - n) for n in range(30)])
     candidates = as_candidates(contenders_of(names, torch.tensor([[1.0, 0]] * 30)), names)
-    mapped = select(candidates, 1, one_to_one=True).query("status == @MAPPED")
+    mapped = select(candidates, 1, one_to_one=True).query(f"status == '{MAPPED}'")
     assert (mapped["source"] + mapped["target"]).tolist() == [29] * 30
 
 

@@ -5,12 +5,13 @@ import pandas as pd
 import torch
 
 from suture.matching.selection import marry
-from suture.models.search import BLOCK_CELLS
+from suture.models.search import BLOCK_CELLS, top
 from suture.progress import progress
 
 # A synonym says a little less about a class than its label does.
 SYNONYM_WEIGHT = 0.95
 FIRST_OFFERS = 3
+MOST_NAMESAKES = 20
 MOST_OFFERS_A_ROUND = 1 << 18
 # Scores are kept to these decimals; beyond them, the same product may come out otherwise.
 DECIMALS = 5
@@ -45,8 +46,7 @@ def contenders(
     asking, offers = np.arange(len(sources)), FIRST_OFFERS
     # Identical phrases are always listed, since a short list could lose them among ties.
     twins = pd.merge(
-        pd.DataFrame({"source_name": asking, "phrase": source_phrase}),
-        pd.DataFrame({"target_name": np.arange(len(targets)), "phrase": target_phrase}),
+        _namesakes("source_name", source_phrase), _namesakes("target_name", target_phrase)
     )
     rows, columns = np.array(twins["source_name"]), np.array(twins["target_name"])
     twins["score"] = (left[rows] * right[columns]).sum(1).cpu().numpy()
@@ -76,6 +76,11 @@ def contenders(
         offers, extra = max(FIRST_OFFERS, min(2 * offers, MOST_OFFERS_A_ROUND // len(asking))), []
 
 
+def _namesakes(column: str, phrases: np.ndarray) -> pd.DataFrame:
+    names = pd.DataFrame({column: np.arange(len(phrases)), "phrase": phrases})
+    return names.groupby("phrase").head(MOST_NAMESAKES)
+
+
 def _best_offers(
     queries: torch.Tensor, keys: torch.Tensor, bars: np.ndarray, k: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -85,7 +90,7 @@ def _best_offers(
     scores, rows = [], []
     for block in progress(queries.split(max(64, BLOCK_CELLS // len(keys))), "matching"):
         products = block @ keys.T
-        best = products.mul_(products > bar).topk(min(k, len(keys)))
-        scores.append(best.values.cpu().numpy())
-        rows.append(best.indices.cpu().numpy())
+        values, indices = top(products.mul_(products > bar), min(k, len(keys)))
+        scores.append(values.cpu().numpy())
+        rows.append(indices.cpu().numpy())
     return np.concatenate(scores), open_keys[np.concatenate(rows)]
