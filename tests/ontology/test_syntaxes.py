@@ -226,6 +226,18 @@ def test_invalid_iris_come_out_as_they_went_in(tmp_path):
     assert ids(read(tmp_path, rdf_xml(body))) == {"1st_rib", "Lung"}
 
 
+def test_every_way_of_writing_an_iri_in_owl_xml(tmp_path):
+    ways = ['IRI="#Rib"', 'abbreviatedIRI="s:Hip"', 'IRI="s:Lip"', 'IRI="http://example.org/s#Eye"']
+    found = read(
+        tmp_path,
+        '<Ontology xml:base="http://example.org/s"><Prefix name="s" IRI="http://example.org/s#"/>'
+        + "".join(f"<Declaration><Class {way}/></Declaration>" for way in ways)
+        + "</Ontology>",
+    )
+    expected = [f"http://example.org/s#{name}" for name in ("Eye", "Hip", "Lip", "Rib")]
+    assert found.classes["iri"].tolist() == expected
+
+
 def test_functional_syntax_across_blocks(tmp_path, monkeypatch):
     text = """Prefix( : = <http://example.org/s#> ) # a comment with " and (
     Ontology(

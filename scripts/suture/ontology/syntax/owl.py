@@ -155,18 +155,26 @@ def _from_element(term: list[Term], element: ElementTree.Element, base: str, fac
     if tag == "Prefix":
         facts.prefixes[attributes.get("name", "")] = attributes.get("IRI", "")
     elif tag == "IRI":
-        return _resolved(text.strip(), base)
+        return _xml_iri(text.strip(), base, facts)
     elif tag == "AbbreviatedIRI":
         return _unabbreviated(text.strip(), facts)
     elif tag == "Import":
         return [tag, text.strip()]
     elif "IRI" in attributes:
-        return [tag, _resolved(attributes["IRI"], base)]
+        return [tag, _xml_iri(attributes["IRI"], base, facts)]
     elif "abbreviatedIRI" in attributes:
         return [tag, _unabbreviated(attributes["abbreviatedIRI"], facts)]
     elif "nodeID" in attributes:
         return facts.blank + attributes["nodeID"]
     return term
+
+
+def _xml_iri(iri: str, base: str, facts: Facts) -> str:
+    """horned-owl writes a CURIE where OWL/XML wants an IRI."""
+    prefix, colon, local = iri.partition(":")
+    if colon and prefix in facts.prefixes and not local.startswith("//"):
+        return facts.prefixes[prefix] + local
+    return _resolved(iri, base)
 
 
 def _resolved(iri: str, base: str) -> str:
