@@ -1,6 +1,7 @@
 """The `suture` command, as users run it."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -111,6 +112,20 @@ def test_an_edited_side_file_is_left_alone(published):
     assert (published / "repairs.tsv").read_text() == "edited"
     assert published / "results/match/exact/repairs.tsv" in listed
     assert not list(published.glob("*.stale"))
+
+
+def test_a_copy_that_fails_leaves_no_part_of_the_results(published, monkeypatch):
+    read_bytes = Path.read_bytes
+
+    def failing(path):
+        if path.match("exact/report.html"):
+            raise OSError("no space left")
+        return read_bytes(path)
+
+    monkeypatch.setattr(Path, "read_bytes", failing)
+    with pytest.raises(OSError, match="no space"):
+        MatchFolder(published).publish_results("match", "exact")
+    assert not any((published / name).exists() for name in MAIN_RESULTS)
 
 
 def test_another_workflows_results_are_not_replaced(tmp_path):

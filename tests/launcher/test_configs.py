@@ -132,7 +132,7 @@ def test_the_starter_config_shows_the_true_defaults():
     text = starter_config()
     head, settings = text.split("# The other settings")
     uncommented = re.sub(
-        r"(?m)^#(?= *[\w-]+:( |$))(?! [A-Z])(?!.*(PATH|null)$)", "", "#" + settings
+        r"(?m)^#(?= *[\w-]+:( |$))(?! [A-Z])(?!.*(PATH|\.\.\.)$)", "", "#" + settings
     )
     plain, spelled_out = (load(yaml.safe_load(whole)) for whole in (text, head + uncommented))
     assert "threshold" in yaml.safe_load(uncommented)["ensemble"]

@@ -39,6 +39,7 @@ tasks:
 
 # The other settings, with their defaults. To change one, remove the `#` before it,
 # and before the key that it is indented under.
+
 {settings}
 """
 
@@ -160,11 +161,13 @@ def _outline(part: Config, leave_out: tuple[str, ...] = ()) -> list[str]:
             if part is schema():
                 lines.append("")
             lines += [f"# {line}" for line in textwrap.wrap(entry.get("description", ""), 88)]
-            if "shorthand" in entry:
+            if "shorthand" in entry or entry.get("format") == "path":
                 lines.append(f"{key}: PATH")
             elif "properties" in entry:
                 lines += [f"{key}:", *(f"  {line}" for line in _outline(entry))]
+            elif "default" not in entry:
+                lines.append(f"{key}: ...")
             else:
-                value = yaml.safe_dump([entry.get("default")], default_flow_style=True, width=1000)
+                value = yaml.safe_dump([entry["default"]], default_flow_style=True, width=1000)
                 lines.append(f"{key}: {value.strip()[1:-1]}")
     return lines

@@ -128,8 +128,8 @@ class Narrator:
                 self._say(ERROR_PREFIX + error)
         if failed and not logged:
             self._say(
-                f"{ERROR_PREFIX}the step '{_describe(failed[0])}' ended without a word in its log. "
-                "It may have been killed, or have run out of memory or disk space."
+                f"{ERROR_PREFIX}the step '{_describe(failed[0])}' failed. If no line above says "
+                "why, it was killed, or ran out of memory or disk space."
             )
         elif not failed and (self.errors or "error:" in self.last_text):
             text = self.errors[0] if self.errors else self.last_text.partition("error: ")[2]

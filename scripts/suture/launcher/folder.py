@@ -52,10 +52,14 @@ class MatchFolder:
         """Copy the results up from the workflow's folders."""
         found = [*self.results.glob("[!.]*"), *(self.results / task / method).glob("[!.]*")]
         origins = {path.name: path for path in sorted(found) if path.is_file()}
-        for name, origin in origins.items():
-            if name in MAIN_RESULTS or self._is_free(name):
-                self._put(name, origin.read_bytes())
-                origins[name] = self.path / name
+        try:
+            for name, origin in origins.items():
+                if name in MAIN_RESULTS or self._is_free(name):
+                    self._put(name, origin.read_bytes())
+                    origins[name] = self.path / name
+        except OSError:
+            self.withdraw_results()
+            raise
         for name in self.digests:
             (self.path / (name + STALE)).unlink(missing_ok=True)
         return sorted(origins.values(), key=lambda path: (path.name in MAIN_RESULTS, path.name))
