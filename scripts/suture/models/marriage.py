@@ -87,10 +87,11 @@ def _best_offers(
     """Each query's `k` best keys, counting a product as 0 unless it clears the key's bar."""
     open_keys = np.flatnonzero(bars < 1) if (bars < 1).any() else np.zeros(1, int)
     keys, bar = keys[open_keys], torch.as_tensor(bars[open_keys], device=keys.device)
-    scores, rows = [], []
-    for block in progress(queries.split(max(64, BLOCK_CELLS // len(keys))), "matching"):
-        products = block @ keys.T
-        values, indices = top(products.mul_(products > bar), min(k, len(keys)))
-        scores.append(values.cpu().numpy())
-        rows.append(indices.cpu().numpy())
-    return np.concatenate(scores), open_keys[np.concatenate(rows)]
+    k, size = min(k, len(keys)), max(128, BLOCK_CELLS // len(keys))
+    # Filled in place: small results kept between large blocks would fragment the heap by gigabytes.
+    scores, rows = queries.new_empty(len(queries), k), queries.new_empty(len(queries), k).long()
+    for start in progress(range(0, len(queries), size), "matching"):
+        block = slice(start, start + size)
+        products = queries[block] @ keys.T
+        scores[block], rows[block] = top(products.mul_(products > bar), k)
+    return scores.cpu().numpy(), open_keys[rows.cpu().numpy()]
