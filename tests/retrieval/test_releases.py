@@ -8,6 +8,7 @@ from pathlib import Path
 
 import yaml
 
+from cluster.support import opt_in
 from helpers import DATA, needs_data, run_workflow
 from suture.alignment.reading import read_mappings
 from suture.alignment.resolving import equivalences
@@ -119,6 +120,7 @@ def test_a_curator_goes_from_release_to_release(upstream):
     assert refused.stdout.splitlines()[-1].startswith("suture: error: absent.obo: no such file")
 
 
+@opt_in("releases")
 @needs_data
 def test_doid_2018_to_2024_against_ncit(upstream):
     folder = DATA / "ontologies"
@@ -171,6 +173,7 @@ def test_doid_2018_to_2024_against_ncit(upstream):
             assert (pair in after) == (number % 2 == 0)
 
 
+@opt_in("releases")
 @needs_data
 def test_a_new_uberon_regenerates_the_anatomy_table(upstream):
     anatomy = DATA / "oaei/anatomy"
