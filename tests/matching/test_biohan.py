@@ -90,3 +90,14 @@ def test_one_class_on_each_side(tmp_path, method):
     names = NameVectors(np.ones((2, 4), np.float32) / 2, np.ones(2, np.float32), np.arange(3))
     task = ontology("s:", {"1": "x"}), ontology("t:", {"1": "x"}), names, twins()[3][:1]
     assert mapped(run(tmp_path, method, task)) == {(0, 0)}
+
+
+def test_unrelated_classes_stay_apart_though_nothing_is_nearer(tmp_path):
+    source, target, names, seeds = twins()
+    random = np.random.default_rng(1)
+    vectors = np.tile(random.normal(size=(39, 128)).astype(np.float32), (2, 1))
+    vectors[-9:] = random.normal(size=(9, 128))
+    # A faint likeness, which in so small a task is the best that any stranger has.
+    vectors[-9:] += 0.3 * vectors[30:39]
+    task = source, target, NameVectors(vectors, names.weights, names.starts), seeds
+    assert mapped(run(tmp_path, task=task)) == {(n, n) for n in range(ORGANS)}

@@ -1,5 +1,7 @@
 """The BioHAN methods: from a task's name vectors and seeds to scored candidates."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import torch
@@ -23,6 +25,9 @@ SAME_POINT = 1e-4
 # Distances are scaled so that this share of the seeds' classes have a wrong partner with a
 # similarity above one half. That puts all networks and encoders on one scale.
 IMPOSTOR_SHARE = 0.2
+# In a small ontology even the nearest wrong partner is unrelated, so a match must also lie within
+# this share of the median distance between random classes.
+CHANCE_SHARE = 0.6
 
 # A seed's confidence, justification and evidence, by its origin. The similarity stays under 0.89.
 SEEDS = {
@@ -53,7 +58,9 @@ def biohan_candidates(
         pairs = _nearest_pairs(network, points, *embedder.sides)
         blocks = torch.from_numpy(pairs).to(device).split(BLOCK)
         distances = torch.cat([pair_distances(network, points, block) for block in blocks]).cpu()
-    unit = _impostor_distance(pairs, distances.numpy(), seed_pairs) / RADIUS**0.5
+        chance = _chance_distance(network, points, embedder.sides)
+    reach = min(_impostor_distance(pairs, distances.numpy(), seed_pairs), CHANCE_SHARE * chance)
+    unit = max(reach, SAME_POINT) / RADIUS**0.5
     log.info("distances are divided by %.6f", unit)
     scaled = distances.double() / unit
     candidates = pd.DataFrame(pairs - offset, columns=["source", "target"]).assign(
@@ -78,6 +85,14 @@ def _nearest_pairs(
     return pairs[first_of_each(pair_keys(*pairs.T))]
 
 
+def _chance_distance(network: Network, points: Tensor, sides: Sequence[np.ndarray]) -> float:
+    random = np.random.default_rng(0)
+    pairs = np.column_stack([random.choice(side, BLOCK) for side in sides])
+    return float(
+        pair_distances(network, points, torch.from_numpy(pairs).to(points.device)).median()
+    )
+
+
 def _impostor_distance(pairs: np.ndarray, distances: np.ndarray, seeds: np.ndarray) -> float:
     """How near a wrong partner comes: a low quantile over the classes whose partner is known."""
     ends = pd.DataFrame({"cls": pairs.ravel(), "distance": np.repeat(distances, 2)})
@@ -89,4 +104,4 @@ def _impostor_distance(pairs: np.ndarray, distances: np.ndarray, seeds: np.ndarr
         impostors = ends.sort_values("distance").groupby("cls")["distance"].nth(1)
     # Classes that nothing tells apart say nothing about the scale.
     impostors = impostors[impostors > SAME_POINT]
-    return float(impostors.quantile(IMPOSTOR_SHARE)) if len(impostors) else 1.0
+    return float(impostors.quantile(IMPOSTOR_SHARE)) if len(impostors) else np.inf
