@@ -143,7 +143,7 @@ def starter_config() -> str:
     return STARTER.format(
         ontology=_commented(top["$defs"]["ontology"], ("from",), "    "),
         task=_commented(task, ("source", "target", "background"), "    "),
-        settings=_commented(top, STRUCTURE, ""),
+        settings=_commented(top, (*STRUCTURE, "scorer"), ""),
     )
 
 
