@@ -48,6 +48,8 @@ ontologies:
     from: *largebio
     member: oaei_NCI_small_overlapping_fma.owl
     sha256: 12869e819390641c8ebc0c5decf2a57fd15cb5815cd431a096291a664af950c6
+    # The reference maps some of NCI's retired classes.
+    match_retired: true
   fma-for-snomed:
     from: *largebio
     member: oaei_FMA_small_overlapping_snomed.owl
@@ -57,7 +59,7 @@ ontologies:
     member: oaei_SNOMED_small_overlapping_fma.owl
     sha256: 9bb39440f82a509eefd6174c6582e24c78e99bf0d34b050289c9673a854fedd6
   fma-whole: {from: *largebio, member: oaei_FMA_whole_ontology.owl}
-  nci-whole: {from: *largebio, member: oaei_NCI_whole_ontology.owl}
+  nci-whole: {from: *largebio, member: oaei_NCI_whole_ontology.owl, match_retired: true}
   snomed-extended: {from: *largebio, member: oaei_SNOMED_extended_overlapping_fma_nci.owl}
 
   emapa:
