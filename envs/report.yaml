@@ -7,6 +7,6 @@ dependencies:
   - numpy=2.4.6
   - openpyxl=3.1.5
   - pandas=3.0.6
-  - pyarrow-core=25.0.0
+  - pyarrow=25.0.0
   - pyyaml=6.0.3
   - tqdm=4.70.1

@@ -7,7 +7,7 @@ dependencies:
   - numpy=2.4.6
   - openpyxl=3.1.5
   - pandas=3.0.6
-  - pyarrow-core=25.0.0
+  - pyarrow=25.0.0
   - pyoxigraph=0.5.6
   - pyyaml=6.0.3
   - rdflib=7.6.0

@@ -8,7 +8,7 @@ dependencies:
   - openpyxl=3.1.5
   - pandas=3.0.6
   - py-xgboost=3.2.0=cpu*
-  - pyarrow-core=25.0.0
+  - pyarrow=25.0.0
   - pytorch=2.13.0
   - pyyaml=6.0.3
   - rapidfuzz=3.14.6

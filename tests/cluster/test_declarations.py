@@ -44,7 +44,6 @@ PACKAGES = {
     "huggingface_hub": "transformers",
     "matplotlib": "matplotlib-base",
     "markupsafe": "jinja2",
-    "pyarrow": "pyarrow-core",
     "requests_cache": "requests-cache",
     "torch": "pytorch",
     "urllib3": "requests",
