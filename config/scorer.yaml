@@ -50,10 +50,6 @@ scorer:
     - {source: emapa, target: zfa, through: uberon, overlap: 1}
     - {source: emapa, target: bto, through: uberon, overlap: 1, background: [uberon]}
     - {source: uberon, target: emapa, through: uberon, overlap: 0.95, traits: [labels_one_side]}
-    # Unrelated, for all their shared words.
-    - {source: emapa, target: ncit}
-    - {source: cl, target: ncit, traits: [labels_only]}
-    - {source: doid, target: emapa, traits: [labels_one_side, flat]}
     # One ontology, split in two.
     - {split: doid, size: 5000, overlap: 0.6}
     - {split: doid, size: 5000, overlap: 0.4, traits: [labels_only, flat]}

@@ -11,12 +11,12 @@ properties:
         items:
           type: object
           additionalProperties: false
-          oneOf: [{required: [source, target]}, {required: [split, size]}]
+          oneOf: [{required: [source, target, through]}, {required: [split, size]}]
           properties:
             source: {type: string}
             target: {type: string}
             through:
-              description: The ontology whose xrefs join the two. Without it they have nothing in common.
+              description: The ontology whose xrefs join the two.
               type: string
             split: {description: An ontology whose names are dealt to two copies., type: string}
             size: {description: How many of its classes to take., type: integer, minimum: 10}

@@ -11,8 +11,6 @@ CHUNK = 50_000
 # Each step up the hierarchy counts this much of the one before.
 DECAY = 0.6
 STEPS = 4
-# Ontologies that share this much are about the same things, and more would say nothing new.
-RELATED_OVERLAP = 0.03
 
 
 def context_evidence(task: Task, evidence: pd.DataFrame) -> dict[str, np.ndarray]:
@@ -81,8 +79,6 @@ def _structure(task: Task, ends: list[np.ndarray], trust: np.ndarray) -> dict[st
     siblings = np.maximum(parents @ (children @ named) - count, 0)
     share = (parents @ (children @ matched) - count * matched + 0.3) / (siblings + 1)
     evidence |= _both("siblings_matched", [np.where(count > 0, share, np.nan)[end] for end in ends])
-    smaller = min(part.sum() for part in np.split(named, [len(task.source)]))
-    evidence["overlap"] = np.full(len(trust), min((trust >= 0.9).sum() / smaller, RELATED_OVERLAP))
 
     # A class whose parent or child is the other's match lies beside it, not on it.
     beside = csr_array((parents + children) @ matches)

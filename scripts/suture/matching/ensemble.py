@@ -72,7 +72,7 @@ class Encoded:
 def hopeful(evidence: pd.DataFrame, model: Booster) -> pd.DataFrame:
     """The evidence with its `sameness`, for the pairs that have any chance."""
     sameness = log_odds(model, evidence)
-    chance = probability(sameness + evidence["linked"].to_numpy())
+    chance = probability(sameness + evidence["prior"].to_numpy())
     return evidence.assign(sameness=sameness, chance=chance)[chance >= HOPELESS]
 
 

@@ -6,8 +6,9 @@ import pyarrow.compute as pc
 
 from suture.arrays import group_max, group_sum, pair_keys, row_dots, spans
 from suture.matching.background import background_evidence
+from suture.matching.doubts import doubts
 from suture.matching.edits import Tally
-from suture.matching.lexicon import EXACT, LABEL
+from suture.matching.lexicon import EXACT, LABEL, LOOSE
 from suture.matching.task import Task
 from suture.matching.wording import Wording
 from suture.models.encoder import encode
@@ -72,6 +73,7 @@ class Comparer:
             "labels_another": self.labels_another[best].any(axis=1),
         }
         evidence |= background_evidence(self.task.anchors, self.task.parents, pairs)
+        evidence["prior"] = evidence["linked"] - doubts(evidence)
         ends = {"source": pairs[:, 0], "target": pairs[:, 1]}
         ends |= {"source_name": best[:, 0], "target_name": best[:, 1], "edit": edits[: len(pairs)]}
         return pd.DataFrame(ends | {k: v.astype(np.float32) for k, v in evidence.items()})
@@ -83,8 +85,11 @@ class Comparer:
         pair, cell = spans(np.zeros(size, np.int64), sizes.prod(axis=1))
         offsets = np.divmod(cell, sizes[pair, 1])
         left, right = starts[pair, 0] + offsets[0], starts[pair, 1] + offsets[1]
-        equal = lexicon.bag[left] == lexicon.bag[right]
-        cosine = np.where(equal, 1, row_dots(self.vectors, left, right))
+        # Unrelated things share acronyms, and a broad or narrow synonym means something else.
+        void = lexicon.acronym[left] & lexicon.acronym[right]
+        void |= np.minimum(lexicon.strength[left], lexicon.strength[right]) == LOOSE
+        equal = (lexicon.bag[left] == lexicon.bag[right]) & ~void
+        cosine = np.select([void, equal], [-1, 1], row_dots(self.vectors, left, right))
         score = cosine - self.handicap[left] - self.handicap[right] + 0.05 * equal
         firsts = np.flatnonzero(cell == 0)
         tops = np.flatnonzero(score == np.maximum.reduceat(score, firsts)[pair])

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from suture.matching.context import context_evidence, without_rivals
+from suture.matching.doubts import unrelatedness
 from suture.matching.explanation import in_words, justifications
 from suture.matching.partners import second_partners
 from suture.matching.scorer import Scorer, log_odds, probability
@@ -18,7 +19,8 @@ def judge(task: Task, evidence: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
     if evidence.empty:
         return pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in COLUMNS.items()})
     pairs = evidence.assign(**context_evidence(task, evidence))
-    odds = log_odds(scorer.in_context, pairs) + pairs["linked"].to_numpy()
+    pairs["prior"] -= unrelatedness(task.lexicon, pairs)
+    odds = log_odds(scorer.in_context, pairs) + pairs["prior"].to_numpy()
     order = np.argsort(-odds, kind="stable")
     pairs, confidence = pairs.iloc[order], probability(odds[order].astype(float))
 
@@ -26,7 +28,7 @@ def judge(task: Task, evidence: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
     contested = (pairs["rival_most"] > 0.05).to_numpy()
     unopposed = without_rivals(pairs[contested])
     alone[contested] = probability(
-        log_odds(scorer.in_context, unopposed) + unopposed["linked"].to_numpy()
+        log_odds(scorer.in_context, unopposed) + unopposed["prior"].to_numpy()
     )
     seconds, winners = second_partners(task, pairs, confidence, alone)
     confidence[winners] = np.maximum(confidence[winners], SHARED_CONFIDENCE * alone[winners])

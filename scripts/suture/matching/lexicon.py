@@ -27,6 +27,8 @@ STRENGTHS = {
     "narrow": LOOSE,
 }
 
+MANY_SYNONYMS = 30
+
 ACRONYM = r"^[^a-z ]{1,7}$|^[^ ]{1,3}$|^[^a-z ]{2,6}s$"
 
 
@@ -118,7 +120,10 @@ def _usable_names(ontology: Ontology, start: int, is_input: bool) -> pd.DataFram
     names = ontology.names[usable.to_numpy(bool)[ontology.names["cls"].to_numpy(int)]]
     codes, kinds = pd.factorize(names["kind"])
     strengths = STRENGTHS
-    if set(kinds) <= {"label", "local", "related"}:
+    if (
+        set(kinds) <= {"label", "local", "related"}
+        and (names["kind"] == "related").sum() >= MANY_SYNONYMS
+    ):
         # A scope that every synonym has says nothing about any of them.
         strengths = STRENGTHS | {"related": EXACT}
     return pd.DataFrame(

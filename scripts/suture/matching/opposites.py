@@ -1,5 +1,7 @@
 """Words whose difference changes a name's meaning in any field, however small it looks."""
 
+from functools import lru_cache
+
 import numpy as np
 
 # Words on different sides of a bar exclude each other.
@@ -32,11 +34,18 @@ POLES = {
     for word in words.split()
 }
 
-_PREFIXES = (
-    "hyper/hypo micro/macro pre/post intra/inter intra/extra supra/infra supra/sub endo/exo "
-    "endo/ecto endo/epi ab/ad in/ex brady/tachy homo/hetero uni/bi mono/poly non/ un/ anti/ a/"
-)
-OPPOSED_PREFIXES = [tuple(pair.split("/")) for pair in _PREFIXES.split()]
+# Affixes on different sides of a slash exclude each other, and an empty one is the bare word.
+_PREFIXES = """
+    hyper/hypo micro/macro pre/post intra/inter/extra supra/infra/sub endo/exo/ecto/epi ab/ad
+    in/ex brady/tachy homo/hetero uni/bi mono/di/tri/tetra/poly meth/eth/prop/but cis/trans
+    non/ un/ in/ im/ anti/ a/ de/ dis/ dys/ sub/ per/ pre/ pro/ pseudo/ iso/
+"""
+_SUFFIXES = """
+    ate/ite/ide/ine ane/ene/yne ous/ic ose/ase ol/al/one blast/cyte/clast itis/osis/oma
+    ectomy/otomy/ostomy phile/phobe philic/phobic emia/uria
+"""
+PREFIXES = [tuple(group.split("/")) for group in _PREFIXES.split()]
+SUFFIXES = [tuple(group.split("/")) for group in _SUFFIXES.split()]
 
 GREEK_LETTERS = frozenset(
     {"alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "kappa", "lambda", "mu"}
@@ -56,12 +65,12 @@ def is_negation(word: str) -> bool:
 def are_opposed(
     words: np.ndarray, first: np.ndarray, second: np.ndarray, look_alike: np.ndarray
 ) -> np.ndarray:
-    """For pairs of word numbers; only those that `look_alike` can differ by a prefix."""
+    """For pairs of word numbers; only those that `look_alike` can differ by an affix."""
     poles = np.array([POLES.get(word, (-1, -1)) for word in words]).reshape(-1, 2)
     opposed = (poles[first, 0] == poles[second, 0]) & (poles[first, 1] != poles[second, 1])
     opposed[look_alike] |= np.array(
         [
-            _prefixes_oppose(one, other) or _prefixes_oppose(other, one)
+            not _roots(one).isdisjoint(_roots(other))
             for one, other in zip(words[first[look_alike]], words[second[look_alike]], strict=True)
         ],
         bool,
@@ -69,8 +78,9 @@ def are_opposed(
     return np.asarray(opposed)
 
 
-def _prefixes_oppose(one: str, other: str) -> bool:
-    return one[-3:] == other[-3:] and any(
-        one.startswith(prefix) and other == opposite + one[len(prefix) :]
-        for prefix, opposite in OPPOSED_PREFIXES
-    )
+@lru_cache(maxsize=1 << 16)
+def _roots(word: str) -> frozenset[tuple[tuple[str, ...], str]]:
+    """What is left of a word without each affix that it has, with the affix's group."""
+    roots = [(group, word[len(a) :]) for group in PREFIXES for a in group if word.startswith(a)]
+    roots += [(group, word[: -len(a)]) for group in SUFFIXES for a in group if word.endswith(a)]
+    return frozenset((group, root) for group, root in roots if len(root) >= 3)

@@ -11,7 +11,6 @@ from scipy.sparse import csr_array
 
 from suture.arrays import group_max, group_sum, pair_keys, row_dots, spans, split_keys
 from suture.matching.edits import edit_between
-from suture.matching.lexicon import LABEL
 from suture.matching.opposites import are_opposed, is_designator, is_negation
 from suture.matching.task import Task
 from suture.matching.words import stem
@@ -50,12 +49,6 @@ class Wording:
         )
         self.negation = np.array([is_negation(word) for word in self.words], bool)
         self.name_weight = self.lexicon.counts @ self.weight
-        # A word in a large share of one ontology's labels may go without saying in the other.
-        labels = (self.lexicon.names_on(side) for side in (0, 1))
-        labels = (rows[self.lexicon.strength[rows] == LABEL] for rows in labels)
-        self.topical = np.maximum(
-            *(self.lexicon.counts[rows].sum(axis=0) / (len(rows) + 30) for rows in labels)
-        )
         dropped = edit_between(self.lexicon.word_hashes, np.uint64(0))
         self.drop_odds = _odds(task.edits.keeping(dropped), task.edits.changing(dropped))
 
@@ -114,12 +107,13 @@ class Wording:
         starts = np.cumsum(sizes) - sizes
         first, second = spans(starts[left.pair], np.minimum(sizes, MOST_ALIGNED_WORDS)[left.pair])
         codes, distinct = pd.factorize(pair_keys(left.word[first], right.word[second]))
-        likeness, odds, opposed = self._relate(*split_keys(distinct))
+        likeness, odds, opposed, guessed = self._relate(*split_keys(distinct))
         left.cover = group_max(first, likeness[codes], len(left.word))
         right.cover = group_max(second, likeness[codes], len(right.word))
         pair = left.pair[first]
         return {
             "opposed": group_max(pair, opposed[codes], size),
+            "guessed": group_max(pair, guessed[codes], size),
             "contrast": group_max(pair, -odds[codes], size),
         }
 
@@ -133,25 +127,31 @@ class Wording:
             end.cover[expanded[end.pair]] = ACRONYM_COVER
 
     def _relate(self, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, ...]:
-        """For pairs of words: their likeness, the odds that they swap freely, and opposition."""
+        """For pairs of words: their likeness, the log odds that they swap freely, whether they are
+        opposed, and whether their likeness rests on letters alone.
+        """
         texts = self.words[first].tolist(), self.words[second].tolist()
         shorter = np.minimum(self.lengths[first], self.lengths[second])
         prefix = cpdist(*texts, scorer=Prefix.similarity, dtype=np.float32)
         letters = cpdist(*texts, scorer=Indel.normalized_similarity, dtype=np.float32)
-        begun = np.where(prefix >= 4, 0.3 * prefix / shorter + 0.4 * letters, 0)
+        begun = np.where(prefix >= 4, 0.4 * prefix / shorter + 0.4 * letters, 0)
         mistyped = np.where((shorter >= 6) & (prefix >= 1) & (letters >= 0.85), letters - 0.08, 0)
-        spelled = np.where(
-            self.stems[first] == self.stems[second], 0.92, np.maximum(begun, mistyped)
-        )
+        spelled = np.maximum(begun, mistyped)
+        same_stem = self.stems[first] == self.stems[second]
         edit = edit_between(self.lexicon.word_hashes[first], self.lexicon.word_hashes[second])
         keeps, changes = self.task.edits.keeping(edit), self.task.edits.changing(edit)
         learned = row_dots(self.directions, first, second)
         likeness = np.maximum(
-            np.maximum(spelled, learned) * (keeps + 2) / (keeps + changes + 2),
+            np.maximum(np.where(same_stem, 0.92, spelled), learned)
+            * (keeps + 2)
+            / (keeps + changes + 2),
             keeps / (keeps + changes + 0.5),
         )
-        opposed = are_opposed(self.words, first, second, letters >= 0.6)
-        return np.where(opposed, 0, likeness), _odds(keeps, changes), opposed
+        # Synonyms can show that two words are used alike, whatever their affixes say.
+        opposed = are_opposed(self.words, first, second, letters >= 0.6) & (keeps <= changes + 1)
+        # Drugs and compounds a letter or two apart are different things.
+        guessed = (letters >= 0.7) & ~same_stem & (keeps < 1)
+        return np.where(opposed, 0, likeness), _odds(keeps, changes), opposed, guessed
 
     def _describe(
         self, end: Remainder, own: np.ndarray, other: np.ndarray
@@ -175,7 +175,6 @@ class Wording:
             "missing_head": group_max(
                 end.pair, missing * (end.word == self.lexicon.head[own[end.pair]]), size
             ),
-            "untopical": group_max(end.pair[lost], -self.topical[end.word[lost]], size, -1),
             "designator": group_max(end.pair, missing * self.designator[end.word], size),
             "negation": group_max(end.pair, missing * self.negation[end.word], size),
         }

@@ -57,13 +57,20 @@ DERIVATION = re.compile(
     r"|um|on|al[ei]s?|aris|icus|ius)$"
 )
 
+SPELLINGS = {"ph": "f", "y": "i", "k": "c", "z": "s"}
+VARIABLE_SPELLING = re.compile(r"ph|[ykz]|(.)(?=\1)")
+
 
 def stem(word: str) -> str:
-    """
+    """A root that a noun shares with its adjective, and with other spellings of either.
+
     >>> stem("aortic") == stem("aorta"), stem("maxillary") == stem("axillary")
     (True, False)
     """
-    return DERIVATION.sub("", word, count=1)
+    root = DERIVATION.sub("", word, count=1)
+    if len(root) < 5:
+        return root
+    return VARIABLE_SPELLING.sub(lambda letters: SPELLINGS.get(letters[0], ""), root)
 
 
 def words_of(name: str) -> list[str]:

@@ -14,7 +14,7 @@ from suture.progress import progress
 
 DIMENSIONS = 128
 BATCH = 256
-EPOCHS = 2
+EPOCHS = 3
 MOST_STEPS = 1000
 SHARPNESS = 12.0
 RATE = 0.25

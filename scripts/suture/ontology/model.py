@@ -42,6 +42,7 @@ SCHEMAS = {
     #       the subject stands in that relation to each object;
     #   intersection, union, one_of: the subject equals that combination of the objects,
     #       recorded only where all operands are named;
+    #   instance_of, domain_member, range_member, or a property's IRI: facts about individuals;
     #   symmetric, transitive: the subject is such a property, and there are no objects.
     "axioms": pa.schema(
         {"subject": pa.string(), "kind": pa.string(), "objects": pa.list_(pa.string())}

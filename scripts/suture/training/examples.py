@@ -9,7 +9,7 @@ import pandas as pd
 
 from suture.arrays import pair_keys
 from suture.matching.swaps import Swaps
-from suture.matching.task import NO_PAIRS, Task
+from suture.matching.task import Task
 from suture.ontology.model import Ontology
 from suture.training import variants
 
@@ -43,14 +43,10 @@ def make_example(
         sides, answers = _split(ontologies[recipe["split"]], recipe["size"], rng)
     else:
         sides = [ontologies[recipe[side]] for side in ("source", "target")]
-        answers = NO_PAIRS
-        if "through" in recipe:
-            answers = joined(sides[0], sides[1], ontologies[recipe["through"]])
+        answers = joined(sides[0], sides[1], ontologies[recipe["through"]])
     settled = [
         np.isin(np.arange(len(side)), rows) for side, rows in zip(sides, answers.T, strict=True)
     ]
-    if not len(answers):
-        settled[0][:] = True
 
     # Without its partner a class is known to have none, which no reference says outright.
     roll = rng.random(len(answers))

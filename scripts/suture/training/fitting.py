@@ -22,6 +22,8 @@ NOT_EVIDENCE = {
     "target_name",
     "edit",
     "linked",
+    "prior",
+    "guessed",
     "chance",
     "right",
 }
@@ -30,18 +32,18 @@ NOT_EVIDENCE = {
 FOR = (
     "cosine|name_score|label_cosine|names_found|label_found|equal_|(label_)?agreement|same|bridge"
     "|(edit|rest)_keeps|(weaker|stronger)_name|(name_|edit_)?lead|parent|ancestors|children"
-    "|siblings|overlap"
+    "|siblings"
 )
 AGAINST = (
     "(label_)?(opposed|contrast|loss|designator|edit_changes)|rest_changes|extra_words|missing"
-    "|untopical|rarest|needed|negation|acronym|namesakes|labels_another|anchored_a[pb]|rival|relative"
+    "|rarest|needed|negation|acronym|namesakes|labels_another|anchored_a[pb]|rival|relative"
 )
 
-TREES = 140
+TREES = 200
 SETTINGS = {
     "objective": "binary:logistic",
     "max_depth": 4,
-    "eta": 0.15,
+    "eta": 0.1,
     "min_child_weight": 5,
     "colsample_bynode": 0.35,
     "max_bin": 64,
@@ -71,9 +73,7 @@ def lesson_of(example: Example, seed: int) -> Lesson:
 def fit_scorer(lessons: Sequence[Lesson], left_out: str = "^$") -> Scorer:
     """`left_out` matches the evidence to do without, for ablations."""
     rng = np.random.default_rng(0)
-    # That two ontologies are unrelated shows only in context.
-    related = [lesson for lesson in lessons if lesson.evidence["right"].max() == 1]
-    sameness = _fit((_sampled(lesson, rng) for lesson in related), left_out)
+    sameness = _fit((_sampled(lesson, rng) for lesson in lessons), left_out)
     tables = []
     for lesson in lessons:
         evidence = hopeful(lesson.evidence, sameness)

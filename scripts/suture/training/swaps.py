@@ -42,7 +42,7 @@ def swaps_of(mines: Iterable[Mine]) -> Swaps:
     mines = list(mines)
     keeps: Counter[tuple[str, ...]] = sum((mine.keeps for mine in mines), Counter())
     rows = sorted((*edit, count) for edit, count in keeps.items() if count >= FEWEST_CLASSES)
-    swaps = Swaps(pd.DataFrame(rows, columns=["first", "second", "keeps"]))
+    swaps = Swaps(pd.DataFrame(rows, columns=["first", "second", "keeps"]).astype({"keeps": int}))
     edits = edit_between(swaps.bags("first"), swaps.bags("second"))
     changes = sum((mine.changes(edits) for mine in mines), np.zeros(len(edits)))
     return Swaps(swaps.table.assign(changes=changes.astype(int)))
