@@ -50,8 +50,8 @@ def test_exact_prefers_labels_and_ignores_listed_acronyms():
 NAMES = {f"{n:02}": f"bone {n}" for n in range(12)}
 
 
-def test_a_word_that_one_side_adds_to_all_names_is_ignored():
-    styled = {id_: f"{name} entity" for id_, name in NAMES.items()}
+def test_a_word_that_one_side_adds_to_most_names_is_ignored():
+    styled = NAMES | {id_: f"{name} entity" for id_, name in list(NAMES.items())[3:]}
     assert set(pairs_of(NAMES, styled)) == {(n, n) for n in range(12)}
 
 

@@ -36,6 +36,7 @@ def unrelatedness(lexicon: Lexicon, pairs: pd.DataFrame) -> np.ndarray:
     named = np.flatnonzero(np.diff(lexicon.name_starts))
     smaller = np.diff(np.searchsorted(named, lexicon.class_starts[:3])).min()
     # A few classes with no sure match yet say little.
-    share = ((pairs["chance"] >= 0.8).sum() + 1) / (smaller + 10)
-    weight = np.select([pairs["linked"] > 0, pairs["extra_words_most"] == 0], [0, 0.5], 1.5)
+    sure = (pairs["extra_words_most"] == 0) | (pairs["bridge"] > 0.5) | (pairs["linked"] > 0)
+    share = (sure.sum() + 0.2) / (smaller + 10)
+    weight = np.select([pairs["linked"] > 0, sure], [0, 0.5], 2.5)
     return weight * max(0, np.log(RELATED_SHARE / share))

@@ -18,6 +18,8 @@ UNDERSCORES = r"_s_|_s$|_"
 FILLER_MATCHES, FILLER_SHARE, FILLER_SHARE_OF_USES = 8, 0.04, 0.2
 # It also completes this many matches for each time that it tells two classes apart.
 FILLER_ODDS = 4
+# And other names match without it, or "cancer" would be a filler between organs and tumours.
+FILLER_MATCHES_PER_PLAIN = 5
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,7 @@ def without_fillers(tokens: Tokens, cls: np.ndarray, side: np.ndarray) -> Tokens
         uses += np.bincount(word, unmatched[name], size)
     enough = max(FILLER_MATCHES, FILLER_SHARE * min(names[0].sum(), names[1].sum()))
     filler = (completes >= enough) & (completes >= FILLER_SHARE_OF_USES * uses)
+    filler &= completes <= FILLER_MATCHES_PER_PLAIN * (shared & names[0]).sum()
     dropped = (filler & (completes >= FILLER_ODDS * separates))[tokens.word]
     dropped &= (np.bincount(tokens.name, ~dropped, tokens.names) > 0)[tokens.name]
     return replace(tokens, name=tokens.name[~dropped], word=tokens.word[~dropped])

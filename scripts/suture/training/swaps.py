@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from suture.arrays import is_in
 from suture.matching.edits import Tally, contrasts, edit_between, synonym_pairs
-from suture.matching.lexicon import build_lexicon
+from suture.matching.lexicon import LABEL, build_lexicon
 from suture.matching.opposites import is_designator
 from suture.matching.swaps import Swaps
 from suture.ontology.model import Ontology
@@ -35,6 +36,7 @@ class Mine:
             ]
             if not any(map(is_designator, sides[0] + sides[1])):
                 self.keeps[tuple(sorted(map(" ".join, sides)))] += 1
+        self.labels = lexicon.bag[lexicon.strength == LABEL]
         self.changes = Tally(contrasts(lexicon))
 
 
@@ -43,6 +45,12 @@ def swaps_of(mines: Iterable[Mine]) -> Swaps:
     keeps: Counter[tuple[str, ...]] = sum((mine.keeps for mine in mines), Counter())
     rows = sorted((*edit, count) for edit, count in keeps.items() if count >= FEWEST_CLASSES)
     swaps = Swaps(pd.DataFrame(rows, columns=["first", "second", "keeps"]).astype({"keeps": int}))
-    edits = edit_between(swaps.bags("first"), swaps.bags("second"))
-    changes = sum((mine.changes(edits) for mine in mines), np.zeros(len(edits)))
-    return Swaps(swaps.table.assign(changes=changes.astype(int)))
+    first, second = swaps.bags("first"), swaps.bags("second")
+    changes = sum(
+        (mine.changes(edit_between(first, second)) for mine in mines), np.zeros(len(rows))
+    )
+    # "Nephron" may stand for "kidney" inside a longer name, yet they are two classes.
+    two_classes = np.zeros(len(rows), bool)
+    for mine in mines:
+        two_classes |= is_in(first, mine.labels) & is_in(second, mine.labels)
+    return Swaps(swaps.table.assign(changes=changes.astype(int))[~two_classes])
