@@ -26,4 +26,4 @@ properties:
         type: number
         minimum: 0
         maximum: 1
-        default: 0.45
+        default: 0.5

@@ -205,3 +205,10 @@ def test_ontologies_about_different_things_yield_nothing(example):
         for row, label in enumerate(mouse.classes["label"])
     }
     assert not mappings(Task(mouse, ontology("t:", diseases)))
+
+
+def test_a_namesake_elsewhere_in_the_hierarchy_is_no_second_partner():
+    source = ontology("s:", {"1": "kidney", "2": "cortex"}, [("2", "1")])
+    classes = {"1": "kidney", "2": "cortex", "3": "brain", "4": "cortex"}
+    target = ontology("t:", classes, [("4", "1"), ("2", "3")])
+    assert set(mappings(Task(source, target))) == {("1", "1"), ("2", "4")}

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from suture.arrays import first_of_each, spans
-from suture.matching.lexicon import EXACT, LABEL, Lexicon
+from suture.matching.lexicon import LABEL, Lexicon
 from suture.matching.swaps import Swaps
 
 # Each name is compared with this many that follow it in its group, which keeps the work linear.
@@ -56,7 +56,7 @@ def count_edits(lexicon: Lexicon, known: np.ndarray, swaps: Swaps) -> Edits:
 
 def synonym_pairs(lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of names of one class, with each edit once in each class."""
-    names = np.flatnonzero((lexicon.strength >= EXACT) & ~lexicon.acronym)
+    names = np.flatnonzero(lexicon.firm)
     first, second = (names[rows] for rows in _neighbours(lexicon.cls[names]))
     edits = edit_between(lexicon.bag[first], lexicon.bag[second])
     distinct = first_of_each(edits + lexicon.cls[first].astype(np.uint64))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from suture.arrays import join
-from suture.matching.lexicon import EXACT, LABEL, Lexicon, build_lexicon
+from suture.matching.lexicon import LABEL, Lexicon, build_lexicon
 from suture.ontology.model import Ontology
 
 # A name that more classes share than this tells none of them apart.
@@ -19,8 +19,7 @@ def equal_names(lexicon: Lexicon, left: np.ndarray, right: np.ndarray) -> np.nda
 
 def exact_candidates(source: Ontology, target: Ontology) -> pd.DataFrame:
     lexicon = build_lexicon(source, target, [])
-    firm = (lexicon.strength >= EXACT) & ~lexicon.acronym
-    left, right = (names[firm[names]] for names in map(lexicon.names_on, (0, 1)))
+    left, right = (names[lexicon.firm[names]] for names in map(lexicon.names_on, (0, 1)))
     pairs = equal_names(lexicon, left, right)
     labels = (lexicon.strength[pairs] == LABEL).sum(axis=1)
     texts = [lexicon.text.take(names).to_pandas() for names in pairs.T]

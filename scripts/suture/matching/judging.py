@@ -6,12 +6,17 @@ import pandas as pd
 from suture.matching.context import context_evidence, without_rivals
 from suture.matching.doubts import unrelatedness
 from suture.matching.explanation import in_words, justifications
-from suture.matching.partners import second_partners
+from suture.matching.partners import share
 from suture.matching.scorer import Scorer, log_odds, probability
 from suture.matching.task import Task
 
-# One of two classes with the same name may be the wrong one, however good the evidence is.
-SHARED_CONFIDENCE = 0.85
+COLUMNS = {
+    "source": "int64",
+    "target": "int64",
+    "confidence": "float64",
+    "justification": "str",
+    "evidence": "str",
+}
 
 
 def judge(task: Task, evidence: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
@@ -30,10 +35,7 @@ def judge(task: Task, evidence: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
     alone[contested] = probability(
         log_odds(scorer.in_context, unopposed) + unopposed["prior"].to_numpy()
     )
-    seconds, winners = second_partners(task, pairs, confidence, alone)
-    confidence[winners] = np.maximum(confidence[winners], SHARED_CONFIDENCE * alone[winners])
-    # A second partner stays behind its winner, which is the one kept when one-to-one is asked for.
-    confidence[seconds] = np.minimum(SHARED_CONFIDENCE * alone[seconds], confidence[winners] - 1e-3)
+    confidence, shareable = share(task, pairs, confidence, alone)
     return pd.DataFrame(
         {
             "source": pairs["source"].to_numpy(),
@@ -41,15 +43,6 @@ def judge(task: Task, evidence: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
             "confidence": confidence,
             "justification": justifications(pairs),
             "evidence": in_words(task, pairs),
-            "shareable": np.isin(np.arange(len(pairs)), seconds),
+            "shareable": shareable,
         }
     )
-
-
-COLUMNS = {
-    "source": "int64",
-    "target": "int64",
-    "confidence": "float64",
-    "justification": "str",
-    "evidence": "str",
-}

@@ -67,6 +67,11 @@ class Lexicon:
     def input_names(self) -> int:
         return int(self.name_starts[self.class_starts[2]])
 
+    @cached_property
+    def firm(self) -> np.ndarray:
+        """Which names are labels or exact synonyms, spelled out."""
+        return np.asarray((self.strength >= EXACT) & ~self.acronym)
+
     def names_on(self, side: int) -> np.ndarray:
         return np.arange(*self.name_starts[self.class_starts[side : side + 2]])
 

@@ -1,7 +1,7 @@
 """Two boosted-tree models: whether two classes mean the same, and whether they are a mapping."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,11 +37,15 @@ class Scorer:
         write_text(path, "[\n" + ",\n".join(lines) + "\n]\n")
 
 
+def as_table(evidence: Evidence, names: Sequence[str]) -> np.ndarray:
+    """Rounded, or the last digit's noise between machines would send pairs down other branches."""
+    return np.column_stack([np.asarray(evidence[name], np.float32) for name in names]).round(3)
+
+
 def log_odds(model: xgboost.Booster, evidence: Evidence) -> np.ndarray:
-    columns = [np.asarray(evidence[name], np.float32) for name in model.feature_names or ()]
-    if not len(columns[0]):
+    table = as_table(evidence, model.feature_names or ())
+    if not len(table):
         return np.empty(0, np.float32)
-    table = np.ascontiguousarray(np.array(columns).T)
     return np.asarray(model.inplace_predict(table, predict_type="margin", validate_features=False))
 
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from torch.nn import functional
 
 from suture.matching.hierarchy import random_neighbour
-from suture.matching.lexicon import EXACT, Lexicon
+from suture.matching.lexicon import Lexicon
 from suture.models.projection import word_vectors
 from suture.progress import progress
 
@@ -111,7 +111,7 @@ def _triples(
     rng: np.random.Generator,
 ) -> np.ndarray:
     """One epoch of (name, its synonym, the name of a sibling, parent or child), shuffled."""
-    names = np.flatnonzero((lexicon.strength >= EXACT) & ~lexicon.acronym)
+    names = np.flatnonzero(lexicon.firm)
     cls = lexicon.cls[names]
     sizes = np.bincount(cls, minlength=lexicon.classes)
     starts = np.cumsum(sizes) - sizes

@@ -11,7 +11,7 @@ import xgboost
 
 from suture.matching.context import context_evidence
 from suture.matching.ensemble import Encoded, hopeful
-from suture.matching.scorer import Scorer
+from suture.matching.scorer import Scorer, as_table
 from suture.matching.task import Task
 from suture.training.examples import Example
 
@@ -96,6 +96,10 @@ def _fit(tables: Iterable[pd.DataFrame], left_out: str) -> xgboost.Booster:
     names = [name for name in table if name not in NOT_EVIDENCE and not re.search(left_out, name)]
     signs = tuple(bool(re.match(FOR, name)) - bool(re.match(AGAINST, name)) for name in names)
     data = xgboost.QuantileDMatrix(
-        table[names].astype(np.float32), table["right"], weight=weight, max_bin=SETTINGS["max_bin"]
+        as_table(table, names),
+        table["right"],
+        feature_names=names,
+        weight=weight,
+        max_bin=SETTINGS["max_bin"],
     )
     return xgboost.train(SETTINGS | {"monotone_constraints": signs}, data, TREES)
