@@ -140,3 +140,54 @@ def test_term_table(tmp_path):
 def test_lost_ids_are_refused(tmp_path, content, cause):
     with pytest.raises(SutureError, match=cause):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("heading", "live", "retired"),
+    [
+        ("Status", "Active", "Obsolete"),
+        ("STATUS", "draft", "DEPRECATED"),
+        ("active", "1", "0"),
+        ("Is active", "Y", "inactive"),
+        ("obsolete", "f", "t"),
+        ("obsolete", "0.0", "1.0"),
+        ("Retired", "", "Retired"),
+    ],
+)
+def test_the_ways_a_table_retires_a_term(tmp_path, heading, live, retired):
+    assert ids(read(tmp_path, f"id,label,{heading}\n1,heart,{live}\n2,lung,{retired}\n")) == {"1"}
+
+
+def test_a_flag_that_is_neither_yes_nor_no_is_refused(tmp_path):
+    with pytest.raises(SutureError, match="line 3 has 'WAHR' in the column 'Obsolete'"):
+        read(tmp_path, "id;label;Obsolete\n1;heart;\n2;lung;WAHR\n")
+
+
+def test_a_word_for_nothing_is_no_synonym(tmp_path):
+    terms = read(tmp_path, "id,label,synonyms\n1,heart,NONE\n2,lung,n.a.\n3,sodium,Na\n")
+    assert set(terms.names["text"]) == {"heart", "lung", "sodium", "Na"}
+
+
+def test_an_id_with_two_labels_is_reported(tmp_path, caplog):
+    read(tmp_path, "id,label\n1.1,heart\n1.1,Heart\n1.2,rib\n1.1,lung\n")
+    assert "lines 2 and 5 give the id 1.1 two labels" in caplog.text
+
+
+def test_a_robot_template_with_ids_as_people_type_them(tmp_path):
+    terms = read(
+        tmp_path,
+        "id,name,parent\nID,A rdfs:label,SC %\nEX_0000001,organ,\n"
+        "EX:2,heart,EX:0000001\nEX:3,left heart,ex:2\n",
+    )
+    assert set(terms.classes["iri"]) == {
+        f"http://purl.obolibrary.org/obo/EX_{number}" for number in ("0000001", "2", "3")
+    }
+    assert {(child, parent) for child, _, parent, _ in edges(terms)} == {
+        ("EX_2", "EX_0000001"),
+        ("EX_3", "EX_2"),
+    }
+
+
+def test_a_label_can_retire_a_term(tmp_path):
+    rows = "id,label\n1,DEPRECATED lung\n2,Retired: rib\n3,retired person\n4,Obsolete pesticide\n"
+    assert ids(read(tmp_path, rows)) == {"3", "4"}

@@ -22,7 +22,9 @@ from suture.ontology.vocabulary import (
 YES = ("true", "1", "yes", "y", "x")
 NO = ("false", "0", "no")
 RETIRED_STATUS = re.compile(r"retired|deprecated|inactive|archaic|obsolete$", re.IGNORECASE)
-RETIRED_LABEL = re.compile(r"(obsolete|OBSOLETE)[ _:.]|Obsolete:")
+RETIRED_LABEL = re.compile(
+    r"(obsolete|OBSOLETE|DEPRECATED)[ _:.]|(?i:obsolete|deprecated|retired):"
+)
 RETIRED_ENDINGS = ("(obsolete)", "[obsolete]", "(deprecated)", "(retired)")
 # "Retired" and "inactive" alone also describe people and molecules.
 RETIRED_PARENT = re.compile(

@@ -9,6 +9,7 @@ from suture.files import StrPath
 from suture.job import log
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
+from suture.ontology.scope import NO, YES
 from suture.ontology.vocabulary import Role, expanded, squeezed
 from suture.tables import Table, read_table
 
@@ -33,14 +34,21 @@ HEADINGS = {
     Role.DEFINITION: ["definition", "definitions", "def", "description"],
     Role.XREF: ["xrefs", "xref", "dbxrefs", "dbxref"],
     Role.DEPRECATED: ["obsolete", "is obsolete", "deprecated", "retired"],
+    Role.STATUS: ["status", "concept status", "term status"],
+    "active": ["active", "is active"],
     Role.REPLACED_BY: ["replaced by"],
 }
 LISTS = (Role.EXACT, Role.RELATED, Role.BROAD, Role.NARROW, Role.XREF)
-SINGLE = (Role.LABEL, Role.DEFINITION, Role.DEPRECATED)
+SINGLE = (Role.LABEL, Role.DEFINITION, Role.STATUS)
 REFERENCES = (Role.PARENT, Role.PART_OF, Role.REPLACED_BY)
 
-# What R, pandas, databases and people write for "nothing".
-PLACEHOLDERS = {"", "-", "–", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}
+# What R, pandas, databases and people write for "nothing". Case counts, since Na is sodium.
+PLACEHOLDERS = {
+    *("", "-", "--", "–", "—", "?", "NA", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "NaN", "nan"),
+    *("NULL", "Null", "null", "NONE", "None", "none"),
+}
+ANSWERS = dict.fromkeys((*YES, "t"), True) | dict.fromkeys((*NO, "f", "n"), False)
+OBO_SHORT_FORM = re.compile(r"[A-Za-z]+_\d{7}")
 BAR = re.compile(r"[|\n]")
 # The semicolon of "t(8;21)" separates nothing.
 SEMICOLON = re.compile(r"\n|;(?![^()\[\]]{0,40}[)\]])")
@@ -63,6 +71,7 @@ def read(path: StrPath, name: str, facts: Facts) -> None:
             facts.unread[heading] = sum(bool(row[position]) for row in table.rows)
 
     ids = _ids(table, facts)
+    _warn_of_reused_ids(table, ids, path)
     iris = [_iri(identifier, facts) if identifier else "" for identifier in ids]
     if any(iri.startswith(facts.base) for iri in iris):
         facts.prefixes[re.sub(r"^(?=\d)|[^\w.-]", "_", name)] = facts.base
@@ -73,6 +82,7 @@ def read(path: StrPath, name: str, facts: Facts) -> None:
         empty = {""} if role == Role.LABEL else PLACEHOLDERS
         cells = zip(iris, table.column(role), strict=True)
         facts.texts[role] += [(iri, text, "") for iri, text in cells if text not in empty]
+    facts.texts[Role.DEPRECATED] += [(iri, "true", "") for iri in _retired(table, iris)]
     for role in LISTS:
         for position in table.positions.get(role, ()):
             lists = zip(iris, _lists(table, position, path), strict=True)
@@ -99,13 +109,53 @@ def _ids(table: Table, facts: Facts) -> list[str]:
             )
         is_note = " " in ids[number] and sum(map(bool, row)) == 1
         is_total = line == table.lines[-1] and ids[number].lower().rstrip(":") == "total"
-        if not ids[number] or is_note or is_total:
+        # A ROBOT template has a second header row.
+        is_template = number == 0 and ids[number] == "ID"
+        if not ids[number] or is_note or is_total or is_template:
             facts.skipped["rows that hold no term"] += 1
             ids[number] = ""
     return ids
 
 
+def _warn_of_reused_ids(table: Table, ids: list[str], path: StrPath) -> None:
+    """It may be a row for each name, or an id that a spreadsheet has cut from 1.10 to 1.1."""
+    first: dict[str, tuple[int, str]] = {}
+    for identifier, line, label in zip(ids, table.lines, table.column(Role.LABEL), strict=True):
+        if identifier and label:
+            first_line, first_label = first.setdefault(identifier, (line, label))
+            if label.lower() != first_label.lower():
+                log.warning(
+                    "%s: lines %d and %d give the id %s two labels, %r and %r. Such rows are read"
+                    " as synonyms. If they are different terms, give each its own id.",
+                    *(path, first_line, line, identifier, first_label[:60], label[:60]),
+                )
+                return
+
+
+def _retired(table: Table, iris: list[str]) -> Iterator[str]:
+    """The terms that a column of yes and no marks as retired."""
+    for column, retiring in ((str(Role.DEPRECATED), True), ("active", False)):
+        # A cell may also repeat its heading, as "obsolete" does under Obsolete.
+        answers = ANSWERS | dict.fromkeys(
+            ("obsolete", "deprecated", "retired", "inactive"), retiring
+        )
+        answers["active"] = not retiring
+        for iri, line, cell in zip(iris, table.lines, table.column(column), strict=True):
+            if iri and cell not in PLACEHOLDERS:
+                answer = answers.get(cell.lower().removesuffix(".0"))
+                if answer is None:
+                    heading = table.header[table.positions[column][0]]
+                    raise Unreadable(
+                        f"line {line} has {cell[:60]!r} in the column '{heading}'."
+                        " Write true or false there, or rename the column."
+                    )
+                if answer == retiring:
+                    yield iri
+
+
 def _iri(identifier: str, facts: Facts) -> str:
+    if OBO_SHORT_FORM.fullmatch(identifier):
+        identifier = identifier.replace("_", ":")
     if "://" not in identifier:
         identifier = quote(identifier, safe=":+,()*'")
     return expanded(identifier, {}, facts.base)
@@ -131,6 +181,7 @@ def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts
     by_label = defaultdict(set)
     for label, iri in zip(table.column(Role.LABEL), iris, strict=True):
         by_label[label.lower()].add(iri)
+    by_lower_id = {identifier.lower(): iri for identifier, iri in by_id.items()}
 
     def resolved(text: str, separators: tuple[str, ...] = ("|", "\n", ";", ",")) -> list[str]:
         if text in PLACEHOLDERS:
@@ -139,6 +190,8 @@ def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts
             return [iri]
         if len(named := by_label.get(text.lower(), ())) == 1:
             return [*named]
+        if iri := by_lower_id.get(text.lower()):
+            return [iri]
         if separators:
             parts = text.split(separators[0])
             return [iri for part in parts for iri in resolved(part.strip(), separators[1:])]
