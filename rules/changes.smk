@@ -66,7 +66,9 @@ rule changes:
 def take_snapshot(task):
     kept = Snapshot(Path())
     copies = {kept.tables(side): path for side, path in TRACKER.locked_tables(task).items()}
-    copies[kept.reference] = Path(REFERENCE.format(task=task))
+    # Otherwise that file is left from an older run, and its row numbers are of other tables.
+    if "reference" in TRACKER.lock[task]:
+        copies[kept.reference] = Path(REFERENCE.format(task=task))
     copies[Path("evaluation.tsv")] = Path(EVALUATION)
     for mappings in Path().glob(MAPPINGS.format(task=task, method="*")):
         method = mappings.parent.name

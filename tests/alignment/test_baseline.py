@@ -48,3 +48,10 @@ def test_a_baseline_of_other_ontologies_or_an_empty_folder_is_refused(tmp_path):
         changes_against(tmp_path / "old.tsv", tmp_path)
     with pytest.raises(SutureError, match="holds no alignment by exact"):
         changes_against(tmp_path, tmp_path)
+
+
+def test_a_snapshot_of_other_ontologies_does_not_stop_the_run(tmp_path):
+    (tmp_path / "exact").mkdir()
+    (tmp_path / "exact/mappings.sssom.tsv").write_text(HEADER + "X:1\tx\tskos:exactMatch\tY:1\n")
+    changes, _ = changes_against(tmp_path, tmp_path)
+    assert sorted(row["change"] for row in changes) == ["added", "added", "removed"]

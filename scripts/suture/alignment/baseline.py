@@ -77,7 +77,15 @@ def write_changes(
         changed = earlier.mappings().keys() ^ now.mappings().keys()
         before = earlier.run(changed)
     else:
-        before = _run_of_file(earlier, now)
+        table = resolve(equivalences(read_mappings(earlier)), now.source, now.target)
+        # A snapshot is of this task even if both its ontologies have since been replaced.
+        if (
+            Path(baseline).is_file()
+            and len(table)
+            and (table[list(SIDES)] == ABSENT).all(axis=None)
+        ):
+            raise none_found(earlier, table, now.source, now.target)
+        before = _run_of_file(table, now)
         changed = before.mappings.keys() ^ now.mappings().keys()
     changes = compare(before, now.run(changed))
     write_table(changes_path, changes)
@@ -102,10 +110,7 @@ def _open(baseline: Path, method: str) -> Result | Path:
     return Result.load(source, target, snapshot.judged(method), reference)
 
 
-def _run_of_file(path: Path, now: Result) -> Run:
-    table = resolve(equivalences(read_mappings(path)), now.source, now.target)
-    if len(table) and (table[list(SIDES)] == ABSENT).all(axis=None):
-        raise none_found(path, table, now.source, now.target)
+def _run_of_file(table: pd.DataFrame, now: Result) -> Run:
     ends, classes = [], []
     for side, end, ontology in ("source", "subject", now.source), ("target", "object", now.target):
         iris = ontology.classes["iri"].tolist()
