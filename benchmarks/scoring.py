@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from suture.evaluation.curves import calibration
-from suture.evaluation.inputs import read_reference, read_submissions
-from suture.evaluation.metrics import score
 from systems import Cost, Task
 
 from suture.alignment.reading import read_mappings
 from suture.alignment.resolving import are_found, equivalences, resolve
+from suture.evaluation.curves import calibration
+from suture.evaluation.inputs import read_reference, read_submissions
+from suture.evaluation.metrics import score
 from suture.files import write_text
 from suture.matching.selection import MAPPED
 from suture.ontology.reading import read_ontology

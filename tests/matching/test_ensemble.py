@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from helpers import ROOT, ontology
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers import ROOT, ontology
 from suture.matching.candidates import Shard
 from suture.matching.ensemble import Encoded, match
 from suture.matching.judging import judge
@@ -52,6 +52,8 @@ def example():
         ("LeftAtrium", "atrium, left"),
         ("tumours of the oesophagus", "Esophagus Tumor"),
         ("hind limb", "Hindlimb"),
+        ("cephalexin", "cefalexin"),
+        ("warfarin 5.0 mg", "warfarin 5mg"),
         ("Sjögren's syndrome", "Sjogren Syndrome"),
         ("interferon α", "interferon alpha"),
         ("type II collagen", "collagen type 2"),
@@ -84,6 +86,11 @@ def test_one_meaning_in_two_wordings_is_mapped(one, other):
         ("left ventricle", "ventricle"),
         ("maxillary artery", "axillary artery"),
         ("ileum", "ilium"),
+        ("digoxin 0.5 mg tablet", "digoxin 5 mg tablet"),
+        ("diazepam 2.5 mg", "diazepam 5.2 mg"),
+        ("carbon monoxide", "carbon dioxide"),
+        ("North Atlantic Ocean", "South Atlantic Ocean"),
+        ("single-walled carbon nanotube", "multi-walled carbon nanotube"),
         ("sodium sulfate", "sodium sulfite"),
         ("ethanol", "methanol"),
         ("prednisone", "prednisolone"),
@@ -212,3 +219,14 @@ def test_a_namesake_elsewhere_in_the_hierarchy_is_no_second_partner():
     classes = {"1": "kidney", "2": "cortex", "3": "brain", "4": "cortex"}
     target = ontology("t:", classes, [("4", "1"), ("2", "3")])
     assert set(mappings(Task(source, target))) == {("1", "1"), ("2", "4")}
+
+
+def test_a_class_renamed_between_releases_is_mapped_to_itself():
+    releases = [ontology("s:", COMMON | {"x": name}) for name in ("grippe", "influenza")]
+    assert set(mappings(Task(*releases))) == AGREED | {("x", "x")}
+
+
+def test_two_lists_that_both_count_from_one_are_matched_by_name():
+    source = ontology("s:", {"1": "heart", "2": "lung", "3": "liver"})
+    target = ontology("s:", {"1": "lung", "2": "heart", "3": "kidney"})
+    assert set(mappings(Task(source, target))) == {("1", "2"), ("2", "1")}

@@ -1,6 +1,6 @@
 import pytest
-from helpers import ontology
 
+from helpers import ontology
 from suture.matching.exact import exact_candidates
 from suture.matching.lexicon import EXACT, RELATED, build_lexicon
 from suture.matching.words import stem, words_of

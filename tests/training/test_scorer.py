@@ -1,6 +1,6 @@
 import numpy as np
-from helpers import ROOT, ontology, run_workflow
 
+from helpers import ROOT, ontology, run_workflow
 from suture.matching.scorer import Scorer
 from suture.matching.swaps import Swaps
 from suture.training import variants

@@ -25,10 +25,10 @@ WIDEST_MARGIN = 0.25
 
 
 class Shard(NamedTuple):
-    """One of `count` equal shares of a step's work."""
+    """One of several equal shares of a step's work."""
 
     number: int
-    count: int
+    of: int
 
 
 WHOLE = Shard(0, 1)
@@ -47,7 +47,7 @@ def near_names(task: Task, vectors: np.ndarray, device: torch.device, shard: Sha
         else:
             search, block = partial(_exactly, keys), BLOCK
         # Shards take whole blocks, so that they round exactly as a single job does.
-        starts = range(0, len(names[side]), block)[shard.number :: shard.count]
+        starts = range(0, len(names[side]), block)[shard.number :: shard.of]
         for start in progress(starts, "searching"):
             scores, rows = search(points[side][start : start + block], NEIGHBOURS)
             queries, ranks = np.nonzero(scores >= LOWEST_COSINE)

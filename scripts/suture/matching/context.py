@@ -59,7 +59,7 @@ def _structure(task: Task, ends: list[np.ndarray], trust: np.ndarray) -> dict[st
     matches = csr_array((trust[held], (sources, targets)), (size, size))
     matches = csr_array(matches + matches.T)
     matched = group_max(np.append(sources, targets), np.tile(trust[held], 2), size)
-    evidence = {}
+    evidence: dict[str, np.ndarray] = {}
     for name, near, far in (
         ("parents", parents, parents),
         ("parents_above", parents, ancestors),

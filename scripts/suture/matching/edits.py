@@ -17,7 +17,7 @@ from suture.matching.swaps import Swaps
 REACH = 6
 
 
-def edit_between(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def edit_between(first: np.ndarray, second: np.ndarray | np.uint64) -> np.ndarray:
     return np.minimum(first - second, second - first)
 
 

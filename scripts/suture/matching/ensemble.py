@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import torch
 from safetensors.numpy import load_file, save_file
+from scipy.sparse import csr_array
 from xgboost import Booster
 
 from suture.files import StrPath, atomic
@@ -34,7 +35,11 @@ class Encoded:
     @classmethod
     def train(cls, task: Task, seed: int, device: torch.device) -> "Encoded":
         log.info("training on %d names", len(task.lexicon.cls))
-        likeness = task.swaps.likeness(task.lexicon.words)
+        stems = task.lexicon.stems
+        roots = csr_array(
+            (np.ones(len(stems), np.float32), (np.arange(len(stems)), stems)), (len(stems),) * 2
+        )
+        likeness = task.swaps.likeness(task.lexicon.words) + roots @ roots.T / 2
         return cls(
             task, encoder.train(task.lexicon, task.parents, task.known, seed, device, likeness)
         )
@@ -60,7 +65,7 @@ class Encoded:
         pairs = class_pairs(self.task, near)
         log.info("comparing %d candidates", len(pairs))
         comparer = Comparer(self.task, self.word_vectors, self.name_vectors)
-        pairs = np.array_split(pairs, shard.count)[shard.number]
+        pairs = np.array_split(pairs, shard.of)[shard.number]
         for start in progress(range(0, len(pairs), CHUNK), "comparing candidates"):
             yield comparer.compare(pairs[start : start + CHUNK])
 

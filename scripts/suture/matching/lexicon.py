@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 
 from suture.arrays import first_of_each, pair_keys
 from suture.matching.tokens import tokenise, with_one_spelling, without_fillers
+from suture.matching.words import stem
 from suture.ontology.model import Ontology
 
 LABEL, EXACT, RELATED, LOOSE = 3, 2, 1, 0
@@ -72,6 +73,11 @@ class Lexicon:
         """Which names are labels or exact synonyms, spelled out."""
         return np.asarray((self.strength >= EXACT) & ~self.acronym)
 
+    @cached_property
+    def stems(self) -> np.ndarray:
+        """For each word, a number that it shares with the words of the same root."""
+        return np.asarray(pd.factorize(np.array([stem(word) for word in self.words], object))[0])
+
     def names_on(self, side: int) -> np.ndarray:
         return np.arange(*self.name_starts[self.class_starts[side : side + 2]])
 
@@ -81,7 +87,7 @@ class Lexicon:
         names, words = self.counts[: self.input_names].nonzero()
         uses = words[first_of_each(pair_keys(self.cls[names], words))]
         # Among a handful of classes even a telling word is a large share.
-        size = max(np.count_nonzero(np.diff(self.name_starts)[: self.class_starts[2]]), 150)
+        size = max(int(np.count_nonzero(np.diff(self.name_starts)[: self.class_starts[2]])), 150)
         frequency = np.bincount(uses, minlength=len(self.words)) + 2
         return (np.log1p(size / frequency) / np.log1p(size / 2)).astype(np.float32)
 

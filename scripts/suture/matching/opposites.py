@@ -26,6 +26,14 @@ _CONTRASTS = """
     primary | secondary | tertiary
     early | late
     with | without
+    north northern | south southern | east eastern | west western
+    hot warm | cold
+    wet | dry
+    hard | soft
+    open | closed
+    single | double | triple | multi multiple
+    solid | liquid | gas gaseous
+    natural | synthetic artificial
 """
 POLES = {
     word: (scale, pole)
@@ -37,7 +45,7 @@ POLES = {
 # Affixes on different sides of a slash exclude each other, and an empty one is the bare word.
 _PREFIXES = """
     hyper/hypo micro/macro pre/post intra/inter/extra supra/infra/sub endo/exo/ecto/epi ab/ad
-    in/ex brady/tachy homo/hetero uni/bi mono/di/tri/tetra/poly meth/eth/prop/but cis/trans
+    in/ex brady/tachy homo/hetero uni/bi mono/mon/di/tri/tetra/poly meth/eth/prop/but cis/trans
     non/ un/ in/ im/ anti/ a/ de/ dis/ dys/ sub/ per/ pre/ pro/ pseudo/ iso/
 """
 _SUFFIXES = """
@@ -55,7 +63,7 @@ NEGATIONS = frozenset({"non", "not", "no", "without", "anti", "absent", "except"
 
 def is_designator(word: str) -> bool:
     """Whether a word numbers or letters one member of a series."""
-    return word.isdigit() or len(word) == 1 or word in GREEK_LETTERS
+    return word[0].isdigit() or len(word) == 1 or word in GREEK_LETTERS
 
 
 def is_negation(word: str) -> bool:

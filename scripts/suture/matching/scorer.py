@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from suture.files import StrPath, write_text
 
 SHIPPED = Path(__file__).with_name("scorer.json")
 
-Evidence = Mapping[str, np.ndarray] | pd.DataFrame
+Evidence: TypeAlias = Mapping[str, np.ndarray] | pd.DataFrame
 
 
 @dataclass

@@ -13,7 +13,6 @@ from suture.arrays import group_max, group_sum, pair_keys, row_dots, spans, spli
 from suture.matching.edits import edit_between
 from suture.matching.opposites import are_opposed, is_designator, is_negation
 from suture.matching.task import Task
-from suture.matching.words import stem
 
 # Longer remainders belong to names that have nothing to do with each other.
 MOST_ALIGNED_WORDS = 8
@@ -42,7 +41,6 @@ class Wording:
         self.words = np.array(self.lexicon.words, object)
         self.lengths = np.array([len(word) for word in self.words], np.float32)
         self.designator = np.array([is_designator(word) for word in self.words], bool)
-        self.stems = pd.factorize(np.array([stem(word) for word in self.words], object))[0]
         self.initial = np.array([_letters(word[0]) for word in self.words], np.float64)
         self.letters = np.array(
             [_letters(word) if 2 <= len(word) <= 5 else -1 for word in self.words], np.float64
@@ -137,7 +135,7 @@ class Wording:
         begun = np.where(prefix >= 4, 0.4 * prefix / shorter + 0.4 * letters, 0)
         mistyped = np.where((shorter >= 6) & (prefix >= 1) & (letters >= 0.85), letters - 0.08, 0)
         spelled = np.maximum(begun, mistyped)
-        same_stem = self.stems[first] == self.stems[second]
+        same_stem = self.lexicon.stems[first] == self.lexicon.stems[second]
         edit = edit_between(self.lexicon.word_hashes[first], self.lexicon.word_hashes[second])
         keeps, changes = self.task.edits.keeping(edit), self.task.edits.changing(edit)
         learned = row_dots(self.directions, first, second)

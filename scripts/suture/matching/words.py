@@ -31,7 +31,7 @@ POSSESSIVE = re.compile(r"['’]s\b")
 ORDINAL_SUFFIX = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 # A hyphen is a sign only where it ends a marker or a charge, as in "CD4-" and "Cl(-)".
 MINUS = re.compile(r"(?<=[\d(])[-−](?=$|[/),])")
-WORD = re.compile(r"\d+|[^\W\d_]+")
+WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 
 ENDINGS = [
     (re.compile(pattern), replacement)
@@ -98,6 +98,8 @@ def token_words(token: str) -> list[str]:
 def _standard(word: str) -> str:
     if known := NUMBERS.get(word) or IRREGULAR.get(word):
         return known
+    if "." in word:
+        return word.rstrip("0").rstrip(".")
     if ANY_ENDING.search(word):
         for pattern, replacement in ENDINGS:
             word = pattern.sub(replacement, word)

@@ -17,8 +17,7 @@ CITATION = r"(?i)(?:pmid|pmc|doi|isbn|issn|url|https?|orcid|wikipedia)\b"
 
 def links(source: Ontology, target: Ontology, use_xrefs: bool) -> pd.DataFrame:
     """The linked rows of the source and target, each pair once with its highest `odds`."""
-    shared_rows = target.rows_of(source.classes["iri"])
-    found = [_frame(np.flatnonzero(shared_rows >= 0), shared_rows[shared_rows >= 0], SAME_IRI)]
+    found = [_frame(*_shared(source, target), SAME_IRI)]
     if use_xrefs and len(source.xrefs) + len(target.xrefs):
         forward, backward = _pointing(source, target), _pointing(target, source)
         found += [_frame(*forward, DIRECT), _frame(*backward[::-1], DIRECT)]
@@ -26,6 +25,19 @@ def links(source: Ontology, target: Ontology, use_xrefs: bool) -> pd.DataFrame:
         found.append(_frame(common["cls_x"].to_numpy(), common["cls_y"].to_numpy(), SHARED))
     pairs = pd.concat(found).sort_values("odds", ascending=False, kind="stable")
     return pairs.drop_duplicates(["source", "target"])
+
+
+def _shared(source: Ontology, target: Ontology) -> tuple[np.ndarray, np.ndarray]:
+    """The classes that both hold, unless the two merely number their own classes alike."""
+    found = target.rows_of(source.classes["iri"])
+    rows = np.flatnonzero(found >= 0), found[found >= 0]
+    labels = [
+        side.classes["label"].iloc[own].str.lower().str.replace("_", " ").to_numpy()
+        for side, own in zip((source, target), rows, strict=True)
+    ]
+    if 2 * np.equal(*labels).sum() <= len(rows[0]):
+        return rows[0][:0], rows[1][:0]
+    return rows
 
 
 def _pointing(ontology: Ontology, other: Ontology) -> tuple[np.ndarray, np.ndarray]:

@@ -19,7 +19,7 @@ def word_vectors(words: Sequence[str], dimensions: int, seed: int) -> np.ndarray
     sizes = np.empty(len(words), np.int64)
     for row, word in enumerate(words):
         marked = f"<{word}>"
-        grams = [] if word.isdigit() else [marked[i : i + GRAM] for i in range(len(marked) - 3)]
+        grams = [] if word[:1].isdigit() else [marked[i : i + GRAM] for i in range(len(marked) - 3)]
         features += [marked, *grams]
         sizes[row] = 1 + len(grams)
     starts = np.append(0, np.cumsum(sizes))

@@ -53,7 +53,9 @@ def load(given: Config) -> Config:
         for ontology in (task["source"], task["target"], *task["background"]):
             require_known(ontology, config["ontologies"], f"tasks.{name}", "ontology")
         for key in task["settings"]:
-            require_known(key, schema()["properties"].keys() - STRUCTURE, f"tasks.{name}.settings", "setting")
+            require_known(
+                key, schema()["properties"].keys() - STRUCTURE, f"tasks.{name}.settings", "setting"
+            )
         _check(task["settings"], f"tasks.{name}.settings.")
         settings = _with_defaults(merged(shared, task["settings"]), schema())
         task["settings"] = {key: settings[key] for key in shared | task["settings"]}

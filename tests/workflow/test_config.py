@@ -1,0 +1,52 @@
+import pytest
+
+from helpers import ROOT
+from suture.errors import SutureError
+from suture.workflow.config import chosen_tasks, load, read_yaml
+
+PAIR = {"ontologies": {"a": "a.obo", "b": "b.owl"}}
+
+
+def with_task(**task):
+    return PAIR | {"tasks": {"t": {"source": "a", "target": "b"} | task}}
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"metods": ["exact"]}, "unknown key 'metods'. Did you mean 'methods'"),
+        ({"ensemble": {"Threshold": 0.5}}, "ensemble: unknown key 'Threshold'. Did you mean"),
+        ({"ensemble": {"threshold": 50}}, "ensemble.threshold: 50 is greater than"),
+        ({"ontologies": {"a": {"from": "a", "sha265": "0"}}}, "ontologies.a: unknown key 'sha265'"),
+        (with_task(target="c"), "tasks.t: unknown ontology 'c'"),
+        (with_task(backgroud=["a"]), "Did you mean 'background'"),
+        (with_task(settings={"sead": 1}), "tasks.t.settings: unknown setting 'sead'"),
+        (with_task(settings={"ensemble": {"treshold": 1}}), "tasks.t.settings.ensemble: unknown"),
+    ],
+)
+def test_a_mistake_is_named(config, message):
+    with pytest.raises(SutureError, match=message):
+        load(config)
+
+
+def test_a_tasks_settings_override_only_what_they_name():
+    config = with_task(settings={"ensemble": {"threshold": 0.9}}) | {"seed": 7}
+    settings = load(config)["tasks"]["t"]["settings"]
+    assert (settings["ensemble"]["threshold"], settings["seed"], settings["repair"]) == (
+        0.9,
+        7,
+        True,
+    )
+
+
+def test_an_optional_task_runs_only_by_name():
+    config = with_task(optional=True)
+    assert not chosen_tasks(load(config))
+    assert list(chosen_tasks(load(config | {"only": "t"}))) == ["t"]
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "config").glob("*.yaml")), ids=lambda path: path.name
+)
+def test_shipped_configs_are_valid(path):
+    assert load(read_yaml(path))["ontologies"]
