@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema.exceptions import ValidationError, best_match
 
 from suture.errors import SutureError
 
@@ -91,7 +91,27 @@ def _check(given: Config, prefix: str) -> None:
     if error.validator == "additionalProperties" and isinstance(error.schema, dict):
         for key in dict(error.instance):  # type: ignore[call-overload]
             require_known(key, error.schema.get("properties", ()), where, "key")
-    raise SutureError(f"config, {where}: {error.message}")
+    raise SutureError(f"config, {where}: {_in_plain_words(error)}")
+
+
+def _in_plain_words(error: ValidationError) -> str:
+    value, wanted = error.instance, str(error.validator_value)
+    if "propertyNames" in error.absolute_schema_path:
+        return (
+            f"{value!r} cannot be a name. Use letters, digits, '-', '_' and '.',"
+            " and put a number in quotes."
+        )
+    if error.validator == "type":
+        if value is None:
+            return "it has no value. Give it one, or remove its line."
+        if "string" in wanted and not isinstance(value, list | dict):
+            return f"YAML reads this as {value}, not as text. Put it in quotes."
+        if wanted == "array" and isinstance(value, str):
+            return f"it takes a list. Write [{value}]."
+        if wanted in ("number", "integer"):
+            example = "0.5 or 1.0e-3" if wanted == "number" else "3"
+            return f"{value!r} is not a number such as {example}, without quotes."
+    return str(error.message)
 
 
 def _with_defaults(value: Any, part: Config) -> Any:
