@@ -215,3 +215,16 @@ def test_a_file_that_does_not_exist_yet_is_named_with_its_lookalike(tmp_path):
 def test_an_output_cannot_be_the_decisions_file():
     with pytest.raises(SutureError, match="writes this file anew"):
         decisions_state("./results/reviewed.sssom.tsv", ["results/reviewed.sssom.tsv"])
+
+
+def test_a_decision_on_an_id_that_now_means_something_else_is_reported(tmp_path, caplog):
+    path = tmp_path / "decisions.csv"
+    path.write_text(
+        "subject_id,subject_label,predicate_id,object_id,object_label\n"
+        "L:0,LEFT_0,skos:exactMatch,R:0,\n"
+        "L:1,left 1,skos:exactMatch,R:1,right 2\n"
+    )
+    decided = load_decisions(path, LEFT, RIGHT)
+    assert decided["fate"].tolist() == ["applied", "applied"]
+    assert decided["detail"].tolist() == ["", "decided for 'right 2', but that id is now 'right 1'"]
+    assert "in 1 of 2 rows" in caplog.text

@@ -12,8 +12,10 @@ from suture.alignment.resolving import ABSENT, Resolver, are_found, resolve
 from suture.alignment.table import BROAD, CLOSE, EXACT, NARROW, RELATED, mapping_table
 from suture.errors import SutureError
 from suture.files import StrPath
+from suture.job import log
 from suture.matching.selection import ACCEPTED
 from suture.ontology.model import Ontology
+from suture.ontology.vocabulary import squeezed
 
 REJECTED = "rejected"
 VERDICTS = {EXACT: ACCEPTED, BROAD: "broad", NARROW: "narrow", CLOSE: "close", RELATED: "related"}
@@ -54,7 +56,18 @@ def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> 
     targets, target_notes = _follow(decided["target"], decided["object"], target)
     moved = (sources != decided["source"]) | (targets != decided["target"])
     lost = (sources == ABSENT) | (targets == ABSENT)
-    details = ["; ".join(filter(None, n)) for n in zip(source_notes, target_notes, strict=True)]
+    renamed = [
+        _renamed(decided["source"], decided["subject_label"], source),
+        _renamed(decided["target"], decided["object_label"], target),
+    ]
+    if count := sum(map(any, zip(*renamed, strict=True))):
+        log.warning(
+            "%s: in %d of %d rows, a label is not a name of the class with that id. The decisions"
+            " go by the id, so check them in decisions_report.tsv.",
+            *(path, count, len(decided)),
+        )
+    notes = zip(source_notes, target_notes, *renamed, strict=True)
+    details = ["; ".join(filter(None, row)) for row in notes]
     decided = decided.assign(
         decision=np.select([idle, decided["negated"]], ["", REJECTED], verdicts.to_numpy(str)),
         source=sources,
@@ -104,6 +117,23 @@ def in_force(decided: pd.DataFrame) -> pd.DataFrame:
 
 def _pairs(table: pd.DataFrame) -> pd.MultiIndex:
     return pd.MultiIndex.from_frame(table[PAIR])
+
+
+def _renamed(rows: pd.Series, labels: pd.Series, ontology: Ontology) -> list[str]:
+    """A note for each label that its live class lacks, as after renumbering a term table."""
+    names = ontology.names[ontology.names["cls"].isin(rows)]
+    known = set(zip(names["cls"].tolist(), map(squeezed, names["text"].tolist()), strict=True))
+    today, retired = ontology.classes["label"], ontology.classes["retired"].to_numpy()
+    return [
+        f"decided for '{label}', but that id is now '{today.iat[row]}'"
+        if label
+        and row != ABSENT
+        and not retired[row]
+        and (row, squeezed(label)) not in known
+        and squeezed(label) != squeezed(today.iat[row])
+        else ""
+        for row, label in zip(rows.tolist(), labels.tolist(), strict=True)
+    ]
 
 
 def _follow(rows: pd.Series, ids: pd.Series, ontology: Ontology) -> tuple[np.ndarray, list[str]]:
