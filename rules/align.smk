@@ -5,6 +5,7 @@ import copy
 from suture.retrieval.source import redacted, specs_in
 from suture.workflow.braces import without_braces
 from suture.workflow.decisions import decisions_state
+from suture.workflow.own_results import refuse_own_results
 
 DECIDED = "work/tasks/{task}/{method}/decisions.parquet"
 MAPPINGS = "results/{task}/{method}/mappings.sssom.tsv"
@@ -17,9 +18,19 @@ PROVENANCE = "results/{task}/{method}/provenance.json"
 FINAL_TARGETS += [MAPPINGS.format(task=task, method=method) for task, method in RUNS]
 
 
+def check_given_files():
+    for name, task in TASKS.items():
+        given = {role: spec["from"] for role, spec in TRACKER.files[name].items()}
+        patterns = [MAPPINGS, ALIGNMENT, REPAIRS, REVIEWED, DECISIONS_REPORT]
+        outputs = expand(patterns, task=name, method=task["settings"]["methods"])
+        refuse_own_results(given | {"decisions": task.get("decisions")}, outputs)
+
+
+checked(check_given_files)
+
+
 def decisions_of(wildcards):
-    outputs = [path.format(**wildcards) for path in (MAPPINGS, REVIEWED, DECISIONS_REPORT)]
-    return checked(decisions_state, task_of(wildcards).get("decisions"), outputs)
+    return checked(decisions_state, task_of(wildcards).get("decisions"))
 
 
 def decisions_file(wildcards):

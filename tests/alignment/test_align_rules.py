@@ -2,6 +2,7 @@ import os
 import re
 
 import pandas as pd
+import pytest
 
 from helpers import run_workflow
 
@@ -47,3 +48,13 @@ def test_decisions_and_references_rerun_only_what_follows_them(tmp_path):
             [name, *result] for name in "tg" for result in (["exact", f1], ["peer", 1.0])
         ]
         assert decisions.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("role", "file"), [("reference", "alignment.rdf"), ("decisions", "reviewed.sssom.tsv")]
+)
+def test_a_task_cannot_be_given_a_file_that_it_writes(tmp_path, role, file):
+    task = {"source": "a", "target": "a", role: str(tmp_path / "results/t/ensemble" / file)}
+    result = run_workflow(tmp_path, config={"ontologies": {"a": "a.obo"}, "tasks": {"t": task}})
+    assert result.returncode == 1
+    assert f"cannot be the task's {role}" in result.stdout

@@ -207,14 +207,9 @@ def test_a_curators_own_columns_are_kept_for_the_next_export(tmp_path):
 
 def test_a_file_that_does_not_exist_yet_is_named_with_its_lookalike(tmp_path):
     (tmp_path / "decisions.sssom.tsv").touch()
-    state = decisions_state(str(tmp_path / "decisions.tsv"), [])
+    state = decisions_state(str(tmp_path / "decisions.tsv"))
     assert state["path"] == ""
     assert "Did you mean 'decisions.sssom.tsv'?" in state["notice"]
-
-
-def test_an_output_cannot_be_the_decisions_file():
-    with pytest.raises(SutureError, match="writes this file anew"):
-        decisions_state("./results/reviewed.sssom.tsv", ["results/reviewed.sssom.tsv"])
 
 
 def test_a_decision_on_an_id_that_now_means_something_else_is_reported(tmp_path, caplog):

@@ -297,3 +297,9 @@ def test_files_are_found_at_any_depth():
         "reference": {"from": "r"},
         "settings.lexicons.0": {"from": "l"},
     }
+
+
+def test_a_pipe_is_refused(get):
+    os.mkfifo("terms.obo")
+    with pytest.raises(SutureError, match="it is a pipe"):
+        get("terms.obo")

@@ -64,8 +64,13 @@ class Locator:
         source = self.source(spec)
         if not source.remote:
             path = Path(source.location)
-            if path.exists() and not path.is_file():
+            if path.is_dir():
                 return Located(source, path, "", in_place=True)
+            if path.exists() and not path.is_file():
+                raise SutureError(
+                    f"{path}: it is a pipe or a device, which cannot be read twice. "
+                    "Save it to a file, and give that."
+                )
             if path.exists() and not _needs_unpacking(source):
                 digest = self.digests.of(path)
                 if source.sha256 in {"", digest}:

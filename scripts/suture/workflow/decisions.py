@@ -1,14 +1,13 @@
 """What the rules need to know of a task's decisions file, which may not exist yet."""
 
 import difflib
-from collections.abc import Iterable
 from pathlib import Path
 
 from suture.errors import SutureError
 from suture.files import sha256
 
 
-def decisions_state(written: str | None, outputs: Iterable[str]) -> dict[str, str]:
+def decisions_state(written: str | None) -> dict[str, str]:
     """The file's `path` and `sha256` if it exists, and else a `notice` for the user."""
     state = {"path": "", "sha256": "", "notice": ""}
     if written is None:
@@ -16,11 +15,6 @@ def decisions_state(written: str | None, outputs: Iterable[str]) -> dict[str, st
     path = Path(written).expanduser()
     if "://" in written or path.is_dir():
         raise SutureError(f"{written}: decisions must be the path of a file on this machine.")
-    if path.resolve() in {Path(output).resolve() for output in outputs}:
-        raise SutureError(
-            f"{written}: each run writes this file anew, so it cannot hold your decisions."
-            " Copy it to another name, and give that."
-        )
     if path.exists():
         return state | {"path": str(path), "sha256": sha256(path)}
     beside = [file.name for file in path.parent.glob("*") if file.is_file()]
