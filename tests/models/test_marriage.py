@@ -69,3 +69,13 @@ def test_an_outlier_is_dropped_after_the_marriage_and_frees_no_rival():
     judged = select(with_outliers(candidates, codes, t2=0.2), 0.5, one_to_one=True)
     assert judged["status"].tolist() == [OUTLIER, "lost_to_rival"]
     assert judged["evidence"][0] == "'0' and '1' are at distance 0.040; their codes at 0.400"
+
+
+def test_the_indexed_marriage_of_noisy_copies_pairs_each_with_its_original(monkeypatch):
+    monkeypatch.setattr("suture.models.marriage.MOST_EXACT_PAIRS", 0)
+    originals, noise = torch.randn(2, 3000, 24, generator=torch.Generator().manual_seed(0))
+    units = torch.nn.functional.normalize(torch.cat([originals, originals + 0.2 * noise]))
+    names = names_of([(n, n) for n in range(3000)], [(n, 5999 - n) for n in range(2000)])
+    candidates = as_candidates(contenders_of(names, units), names)
+    mapped = select(candidates, 0.8, one_to_one=True).query(f"status == '{MAPPED}'")
+    assert (mapped["source"] + mapped["target"]).tolist() == [2999] * 2000

@@ -5,14 +5,16 @@ import torch
 from torch.nn import functional
 
 from suture.models.search import nearest, top
+from suture.progress import progress
 
 CLUSTER_SIZE = 256
 # Each key joins this many clusters, and each query looks in this many.
 SPILL, PROBES = 2, 8
 ROUNDS = 4
 SAMPLES_PER_CLUSTER = 24
-# One cluster seldom holds more of a query's neighbours than this.
+# One cluster seldom holds more of a query's few nearest neighbours than this.
 MOST_PER_CLUSTER = 4
+QUERIES_AT_ONCE = 65_536
 
 
 class Index:
@@ -22,15 +24,24 @@ class Index:
         _, clusters = nearest(keys, self.centres, SPILL)
         self.members = [rows // clusters.shape[1] for rows in self._by_cluster(clusters)]
 
-    def nearest(self, queries: torch.Tensor, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def nearest(
+        self, queries: torch.Tensor, k: int, per_cluster: int = MOST_PER_CLUSTER
+    ) -> tuple[np.ndarray, np.ndarray]:
         """As `search.nearest`. Where too few keys were found, the score is minus infinity."""
+        blocks = progress(queries.split(QUERIES_AT_ONCE), "searching")
+        scores, rows = zip(*(self._search(block, k, per_cluster) for block in blocks), strict=True)
+        return np.concatenate(scores), np.concatenate(rows)
+
+    def _search(
+        self, queries: torch.Tensor, k: int, per_cluster: int
+    ) -> tuple[np.ndarray, np.ndarray]:
         _, probes = nearest(queries, self.centres, PROBES)
-        shape = (probes.size, MOST_PER_CLUSTER)
+        shape = (probes.size, per_cluster)
         scores = torch.full(shape, -torch.inf, device=queries.device)
         rows = torch.zeros(shape, dtype=torch.int64, device=queries.device)
         for members, slots in zip(self.members, self._by_cluster(probes), strict=True):
             if len(members) and len(slots):
-                most = min(MOST_PER_CLUSTER, len(members))
+                most = min(per_cluster, len(members))
                 block = queries[slots // probes.shape[1]] @ self.keys[members].T
                 scores[slots, :most], places = top(block, most)
                 rows[slots, :most] = members[places]

@@ -5,6 +5,7 @@ import pandas as pd
 import torch
 
 from suture.matching.selection import marry
+from suture.models.index import Index
 from suture.models.search import BLOCK_CELLS, top
 from suture.progress import progress
 
@@ -13,6 +14,8 @@ SYNONYM_WEIGHT = 0.95
 FIRST_OFFERS = 3
 MOST_NAMESAKES = 20
 MOST_OFFERS_A_ROUND = 1 << 18
+# Beyond this many pairs of names, each name lists only its nearest few, found through an index.
+MOST_EXACT_PAIRS, INDEXED_OFFERS = 500_000_000, 6
 # Scores are kept to these decimals; beyond them, the same product may come out otherwise.
 DECIMALS = 5
 STEP = 10.0**-DECIMALS
@@ -38,6 +41,8 @@ def contenders(
     This is deferred acceptance with short lists: a class that all on its list have refused lists
     the best targets that would still take it. A threshold only cuts off the marriage's worst
     pairs, so one search serves all thresholds.
+
+    Beyond MOST_EXACT_PAIRS the lists are approximate and never extended.
     """
     source_cls, target_cls = sources["cls"].to_numpy(), targets["cls"].to_numpy()
     source_phrase, target_phrase = sources["phrase"].to_numpy(), targets["phrase"].to_numpy()
@@ -51,6 +56,22 @@ def contenders(
     rows, columns = np.array(twins["source_name"]), np.array(twins["target_name"])
     twins["score"] = (left[rows] * right[columns]).sum(1).cpu().numpy()
     pairs, extra = [], [twins.drop(columns="phrase")]
+
+    def scored(new: pd.DataFrame) -> pd.DataFrame:
+        rows, columns = new["source_name"], new["target_name"]
+        differ = source_phrase[rows] != target_phrase[columns]
+        score = (new["score"].astype(float) - STEP * differ).round(DECIMALS)
+        return new.assign(source=source_cls[rows], target=target_cls[columns], score=score)
+
+    if len(left) * len(right) > MOST_EXACT_PAIRS:
+        new = pd.concat(
+            [
+                _listed(left, right, "source_name", "target_name"),
+                _listed(right, left, "target_name", "source_name"),
+                *extra,
+            ]
+        )
+        return _best_first(scored(new[new["score"] > 0]))
     while True:
         scores, columns = _best_offers(left[asking], right, held[target_cls] + 2 * STEP, offers)
         listed = {"source_name": asking.repeat(scores.shape[1]), "target_name": columns.ravel()}
@@ -59,14 +80,9 @@ def contenders(
         floor = np.zeros(source_cls.max() + 1, np.float32)
         np.maximum.at(floor, source_cls[asking], scores[:, -1])
         new = new[new["score"] > np.maximum(floor[source_cls[new["source_name"]]] - STEP, 0)]
-        rows, columns = new["source_name"], new["target_name"]
-        differ = source_phrase[rows] != target_phrase[columns]
-        score = (new["score"].astype(float) - STEP * differ).round(DECIMALS)
-        pairs.append(new.assign(source=source_cls[rows], target=target_cls[columns], score=score))
+        pairs.append(scored(new))
 
-        keys = ["score", "source", "target", "source_name", "target_name"]
-        known = pd.concat(pairs).sort_values(keys, ascending=[False, True, True, True, True])
-        known = known.drop_duplicates(["source", "target"], ignore_index=True)
+        known = _best_first(pd.concat(pairs))
         married = known[marry(known["source"].to_numpy(), known["target"].to_numpy())]
         held[married["target"]] = married["score"]
         hopeful[source_cls[asking]] = floor[source_cls[asking]] > 0
@@ -74,6 +90,18 @@ def contenders(
         if not len(asking):
             return known
         offers, extra = max(FIRST_OFFERS, min(2 * offers, MOST_OFFERS_A_ROUND // len(asking))), []
+
+
+def _best_first(pairs: pd.DataFrame) -> pd.DataFrame:
+    keys = ["score", "source", "target", "source_name", "target_name"]
+    ordered = pairs.sort_values(keys, ascending=[False, True, True, True, True])
+    return ordered.drop_duplicates(["source", "target"], ignore_index=True)
+
+
+def _listed(queries: torch.Tensor, keys: torch.Tensor, own: str, other: str) -> pd.DataFrame:
+    scores, rows = Index(keys).nearest(queries, INDEXED_OFFERS)
+    askers = np.arange(len(queries)).repeat(rows.shape[1])
+    return pd.DataFrame({own: askers, other: rows.ravel(), "score": scores.ravel()})
 
 
 def _namesakes(column: str, phrases: np.ndarray) -> pd.DataFrame:

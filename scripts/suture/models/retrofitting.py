@@ -9,12 +9,15 @@ import torch.nn.functional as F
 from suture.job import log
 from suture.models.bags import Bags
 from suture.models.corpus import Corpus
+from suture.models.index import Index
 from suture.models.search import nearest
 from suture.progress import progress
 
 # Equation 5 takes a root of the cosine, which must therefore be positive.
 LEAST_COSINE = 1e-9
 CHUNK_PAIRS = 2048
+# Negatives are sought exactly among up to this many pairs of phrases, and beyond through an index.
+MOST_EXACT_PAIRS = 1_500_000_000
 
 
 def log_probabilities(cosines: torch.Tensor, settings: dict[str, Any]) -> torch.Tensor:
@@ -101,7 +104,11 @@ def negatives_of(
 ) -> np.ndarray:
     """Each anchor's n nearest terms after the n* nearest, which may be its matches."""
     skipped = min(settings["skipped_neighbours"], len(terms) - 1)
-    _, rows = nearest(units[anchors], units[terms], skipped + settings["negatives"])
+    queries, keys, k = units[anchors], units[terms], skipped + settings["negatives"]
+    exactly = len(queries) * len(keys) <= MOST_EXACT_PAIRS
+    _, rows = (
+        nearest(queries, keys, k) if exactly else Index(keys).nearest(queries, k, per_cluster=k)
+    )
     return np.asarray(terms[rows[:, skipped:]])
 
 
