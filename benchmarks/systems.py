@@ -49,12 +49,16 @@ def use_cores(count: int) -> None:
 
 
 def run_suture(task: Task, out: Path, extra: Sequence[str] = ()) -> Cost:
-    """Always from an empty folder, and with xrefs off, since many references derive from them."""
+    return _from_empty(match_command(task, out, extra), out, SUTURE_ALIGNMENT)
+
+
+def match_command(task: Task, out: Path, extra: Sequence[str]) -> list[str]:
+    """With xrefs off, since many references derive from them."""
     command = [sys.executable, "-m", "suture", "match", str(task.source), str(task.target)]
     command += ["--out", str(out), "--no-xrefs", "--cores", str(len(os.sched_getaffinity(0)))]
     for background in task.background:
         command += ["--background", str(background)]
-    return _measure([*command, *extra], out, SUTURE_ALIGNMENT)
+    return [*command, *extra]
 
 
 def run_logmap(task: Task, out: Path, logmap: Path) -> Cost:
@@ -64,7 +68,7 @@ def run_logmap(task: Task, out: Path, logmap: Path) -> Cost:
     out = out.resolve()
     command = [*offline_java(task.logmap_heap_gb), "-jar", str(jar), "MATCHER"]
     command += [task.source.resolve().as_uri(), task.target.resolve().as_uri(), f"{out}/", "false"]
-    return _measure(command, out, LOGMAP_ALIGNMENT, cwd=out)
+    return _from_empty(command, out, LOGMAP_ALIGNMENT, cwd=out)
 
 
 def offline_java(heap_gb: int) -> list[str]:
@@ -76,14 +80,25 @@ def offline_java(heap_gb: int) -> list[str]:
     ]
 
 
-def _measure(command: list[str], out: Path, product: str, cwd: Path | None = None) -> Cost:
+def _from_empty(command: list[str], out: Path, product: str, cwd: Path | None = None) -> Cost:
     log = out.with_name(f"{out.name}.log")
+    clear(out, log)
+    cost = measure(command, log, cwd)
+    if not (out / product).is_file():
+        sys.exit(f"no {product} was made in {out}: see {log}")
+    return cost
+
+
+def clear(out: Path, log: Path) -> None:
     if out.exists():
         # The log shows that an earlier benchmark made the folder.
         if not log.is_file():
             sys.exit(f"{out} is in the way: move it, or choose another --out")
         shutil.rmtree(out)
     out.mkdir(parents=True)
+
+
+def measure(command: list[str], log: Path, cwd: Path | None = None) -> Cost:
     finished = threading.Event()
     samples = [0]
 
@@ -98,8 +113,8 @@ def _measure(command: list[str], out: Path, product: str, cwd: Path | None = Non
         status = process.wait()
     seconds = time.perf_counter() - start
     finished.set()
-    if status or not (out / product).is_file():
-        sys.exit(f"no {product} was made in {out}: see {log}")
+    if status:
+        sys.exit(f"the command failed: see {log}")
     return Cost(seconds, _cpu_of_children() - cpu_before, max(samples) / 1e9)
 
 
