@@ -223,3 +223,17 @@ def test_a_decision_on_an_id_that_now_means_something_else_is_reported(tmp_path,
     assert decided["fate"].tolist() == ["applied", "applied"]
     assert decided["detail"].tolist() == ["", "decided for 'right 2', but that id is now 'right 1'"]
     assert "in 1 of 2 rows" in caplog.text
+
+
+@pytest.mark.parametrize("other", [["L:3", "", "", "R:3"], ["X:1", "owl:disjointWith", "", "Y:1"]])
+def test_a_row_without_a_verdict_leaves_the_others_whole(run, other):
+    mappings, fates = run(row("L:1", "accept", "R:2"), row("L:0", "broad", "R:4"), other)
+    assert fates["decision"].tolist()[:2] == ["accepted", "broad"]
+    assert "1 exact 2" in mappings and "1 exact 1" not in mappings
+
+
+def test_a_prefix_that_the_ontology_declares_may_be_typed_in_any_case(tmp_path):
+    left = ontology("http://l.org/terms/", {"1": "heart"})
+    left.about["prefixes"] = {"XL": "http://l.org/terms/"}
+    path = save(tmp_path / "decisions.tsv", [row("xl:1", "accept", "R:0")])
+    assert load_decisions(path, left, RIGHT)["fate"].tolist() == ["applied"]

@@ -69,7 +69,7 @@ def load_decisions(path: StrPath | None, source: Ontology, target: Ontology) -> 
     notes = zip(source_notes, target_notes, *renamed, strict=True)
     details = ["; ".join(filter(None, row)) for row in notes]
     decided = decided.assign(
-        decision=np.select([idle, decided["negated"]], ["", REJECTED], verdicts.to_numpy(str)),
+        decision=verdicts.astype("str").mask(decided["negated"], REJECTED).mask(idle, ""),
         source=sources,
         target=targets,
         fate=np.select([idle | lost, moved], [CANNOT_APPLY, FOLLOWED], APPLIED),
@@ -143,7 +143,7 @@ def _follow(rows: pd.Series, ids: pd.Series, ontology: Ontology) -> tuple[np.nda
     retired = classes["retired"].to_numpy()
     live = rows.to_numpy().copy()
     notes = [
-        f"{id_} is not in {name}" if row == ABSENT else ""
+        f"{id_ or 'an empty id'} is not in {name}" if row == ABSENT else ""
         for row, id_ in zip(live.tolist(), ids.tolist(), strict=True)
     ]
     positions = [p for p, row in enumerate(live.tolist()) if row != ABSENT and retired[row]]

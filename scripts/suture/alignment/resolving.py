@@ -58,10 +58,14 @@ class Resolver:
         prefixes = BUILT_IN | (self.ontology.about.get("prefixes") or {})
         rows = self.ontology.rows_of([expand(id_, prefixes) for id_ in written]).copy()
         sureness = np.where(rows == ABSENT, 0, FOUND_AS_WRITTEN)
+        in_any_case = {prefix.lower(): namespace for prefix, namespace in prefixes.items()}
         for position in np.flatnonzero(rows == ABSENT).tolist():
             row = self._by_key.get(key_of(written[position]), ABSENT)
             if row == ABSENT and curies[position] not in ("", written[position]):
                 row = self._by_key.get(key_of(curies[position]), ABSENT)
+            prefix, _, local = written[position].partition(":")
+            if row == ABSENT and prefix.lower() in in_any_case:
+                row = self._by_key.get(key_of(in_any_case[prefix.lower()] + local), ABSENT)
             rows[position] = row
         return rows, np.where(rows == ABSENT, 0, np.maximum(sureness, FOUND))
 
