@@ -41,6 +41,15 @@ def test_match_from_awkward_paths_then_a_failure(tmp_path):
     assert (out / "repairs.tsv").read_text() == "mine"
 
 
+def test_match_copies_up_no_empty_table_and_none_of_an_earlier_run(tmp_path):
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results" / "biohan-table3.tsv").write_text("of other ontologies")
+    assert suture("match", MOUSE, HUMAN, "--out", tmp_path, "--method", "exact").returncode == 0
+    names = {path.name for path in tmp_path.iterdir()}
+    assert {*MAIN_RESULTS, "sources.lock.yaml", "repairs.tsv"} <= names
+    assert not {"biohan-table3.tsv", "evaluation.tsv", "calibration.tsv"} & names
+
+
 def test_init_then_update_then_run_with_nothing_to_do(tmp_path):
     assert suture("init", tmp_path).returncode == 0
     config = tmp_path / "config.yaml"

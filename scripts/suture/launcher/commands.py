@@ -7,9 +7,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from suture.errors import SutureError
+from suture.evaluation.columns import COLUMNS
 from suture.launcher import engine
 from suture.launcher.configs import TASK, dump, match_config, starter_config
 from suture.launcher.folder import MATCH_CONFIG, MatchFolder
+from suture.retrieval.lockfile import LOCK
 from suture.retrieval.source import SCHEME, redacted
 from suture.workflow.config import WORKFLOW_DIR, Config, load
 from suture.workflow.lock import lock_folder
@@ -27,10 +29,10 @@ def match(args: Namespace) -> None:
     # First of all, so that whatever goes wrong from here on leaves no result that looks current.
     folder.withdraw_results()
     config = match_config(args, read_config(args.configfile) if args.configfile else {})
-    method = _first_method(config)
+    task = _match_task(config)
     folder.write_config(MATCH_HEADER + dump(config))
-    if _launch(args, config):
-        _list(folder.publish_results(TASK, method))
+    if targets := _launch(args, config):
+        _publish(folder, task, targets)
 
 
 def update(args: Namespace) -> None:
@@ -53,10 +55,10 @@ def run(args: Namespace) -> None:
     if not config.get("tasks"):
         raise SutureError(f"{args.folder / found[0]} names nothing to align. Add `tasks` to it.")
     load(config)
-    if not _launch(args, config):
+    if not (targets := _launch(args, config)):
         return
     if folder:
-        _list(folder.publish_results(TASK, _first_method(config)))
+        _publish(folder, _match_task(config), targets)
     else:
         _list(sorted(path for path in (args.folder / "results").glob("[!.]*")))
 
@@ -81,28 +83,36 @@ def _make_folder(path: Path) -> None:
         ) from None
 
 
-def _first_method(config: Config) -> str:
+def _match_task(config: Config) -> Config:
     tasks = load(config)["tasks"]
     if TASK not in tasks:
         raise SutureError(f"{MATCH_CONFIG} has lost its task '{TASK}'. Run `suture match` again.")
-    return str(tasks[TASK]["settings"]["methods"][0])
+    return dict(tasks[TASK])
 
 
-def _launch(args: Namespace, config: Config) -> bool:
-    """Run the workflow, and tell whether all its results are now current."""
+def _publish(folder: MatchFolder, task: Config, targets: list[str]) -> None:
+    """results/ may also hold the tables of an earlier run's method, and tables with no rows."""
+    current = {LOCK.name, *(Path(target).name for target in targets)}
+    scores = {f"{table}.tsv" for table in COLUMNS}
+    shared = current | scores if "reference" in task else current - scores
+    _list(folder.publish_results(TASK, task["settings"]["methods"][0], shared))
+
+
+def _launch(args: Namespace, config: Config) -> list[str]:
+    """Run the workflow. If all its results are now current, give its final targets."""
     options = [*args.options, *engine.machine_options(args.cores, args.profile)]
     if any(SCHEME.search(word) and redacted(word) != word for word in sys.argv):
         # Snakemake logs the command line, so swap in its equal without a URL's secrets.
         profile = ["--profile", args.profile] if args.profile else []
         sys.argv[1:] = ["run", str(args.folder), *profile]
-    outcome = engine.run_workflow(args.folder, config, options)
-    if outcome is engine.Outcome.FAILED:
+    targets = engine.run_workflow(args.folder, config, options)
+    if targets is None:
         again = shlex.join(["suture", *sys.argv[1:]])
         raise SutureError(
             f"the run did not finish; its logs are in {args.folder / 'logs'}. "
             f"Finished steps are kept. To go on, run: {again}"
         )
-    return outcome is engine.Outcome.COMPLETE
+    return targets
 
 
 def _list(paths: list[Path]) -> None:

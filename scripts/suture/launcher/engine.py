@@ -3,7 +3,6 @@
 import logging
 import sys
 from contextlib import chdir, redirect_stderr, suppress
-from enum import Enum, auto
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -19,13 +18,6 @@ CLEAN_CONFIG = ".snakemake/suture-config.yaml"
 MOST_ERROR_LINES = 4
 
 
-class Outcome(Enum):
-    COMPLETE = auto()
-    # It did as it was asked, which was less than all, as in a dry run.
-    PARTIAL = auto()
-    FAILED = auto()
-
-
 def machine_options(cores: int | None, profile: str | None) -> list[str]:
     """Snakemake's options for where the jobs run."""
     options = ["--cores", str(cores)] if cores else []
@@ -35,7 +27,8 @@ def machine_options(cores: int | None, profile: str | None) -> list[str]:
     return [*options, "--profile", str(found[0]) if found else profile]
 
 
-def run_workflow(folder: Path, config: Config, options: list[str]) -> Outcome:
+def run_workflow(folder: Path, config: Config, options: list[str]) -> list[str] | None:
+    """The final targets; none if less than all was asked for, as in a dry run; None on failure."""
     _import_lightly()
     from snakemake.cli import main
     from snakemake.logging import logger
@@ -61,8 +54,8 @@ def run_workflow(folder: Path, config: Config, options: list[str]) -> Outcome:
             logger.removeFilter(narrator)
         if status:
             narrator.explain_failure()
-            return Outcome.FAILED
-    return Outcome.COMPLETE if narrator.complete else Outcome.PARTIAL
+            return None
+    return narrator.targets
 
 
 def _import_lightly() -> None:
@@ -86,7 +79,7 @@ class Narrator:
         self.errors: list[str] = []
         self.jobs: dict[int, dict[str, Any]] = {}
         self.failed: set[int] = set()
-        self.complete = False
+        self.targets: list[str] = []
 
     def write(self, text: str) -> int:
         """Pass on only what the rule files print."""
@@ -108,7 +101,8 @@ class Narrator:
                 self._say(NOTICE_PREFIX + _describe(fields))
         elif event == "job_finished":
             self.failed.discard(fields["job_id"])
-            self.complete |= self.jobs[fields["job_id"]]["rule_name"] == "all"
+            if (job := self.jobs[fields["job_id"]])["rule_name"] == "all":
+                self.targets = [*job["input"]]
         elif event == "job_error":
             self.failed.add(fields["jobid"])
         elif event == "group_error":

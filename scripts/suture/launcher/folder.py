@@ -48,9 +48,10 @@ class MatchFolder:
         for name in MAIN_RESULTS:
             self._require_ours(name)
 
-    def publish_results(self, task: str, method: str) -> list[Path]:
-        """Copy the results up from the workflow's folders."""
-        found = [*self.results.glob("[!.]*"), *(self.results / task / method).glob("[!.]*")]
+    def publish_results(self, task: str, method: str, shared: Iterable[str] = ()) -> list[Path]:
+        """Copy up a run's files, and those directly in results/ that are named in `shared`."""
+        found = [self.results / name for name in shared]
+        found += (self.results / task / method).glob("[!.]*")
         origins = {path.name: path for path in sorted(found) if path.is_file()}
         try:
             for name, origin in origins.items():
