@@ -12,6 +12,8 @@ from suture.matching.lexicon import RELATED, Lexicon
 
 # What each takes off a pair's log odds.
 CLASH, GUESS, LOOSE_SYNONYM, UNLIKE = 4.0, 2.5, 5.5, 2.0
+# For a number or letter that ends only one of the names, which mostly marks a subtype.
+UNNUMBERED = 2.5
 # Names with a lower cosine have next to nothing in common.
 UNLIKE_COSINE = 0.3
 # Ontologies that surely share less of the smaller one are probably about different things.
@@ -23,6 +25,8 @@ def doubts(evidence: Mapping[str, np.ndarray]) -> np.ndarray:
     clash |= evidence["designator_least"] > 0.5
     loose = (evidence["weaker_name"] <= RELATED) & (evidence["label_cosine"] < UNLIKE_COSINE)
     doubt = CLASH * clash + GUESS * evidence["guessed"] + LOOSE_SYNONYM * loose
+    numbered = np.minimum(evidence["designator_most"], evidence["missing_head_most"]) > 0.5
+    doubt += UNNUMBERED * (numbered & ~clash)
     doubt += UNLIKE * (evidence["cosine"] < UNLIKE_COSINE)
     # A background class or an identifier that joins the two knows better than their names.
     return np.asarray(doubt * (1 - evidence["bridge"]) * (evidence["linked"] == 0))

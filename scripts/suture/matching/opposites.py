@@ -28,6 +28,7 @@ _CONTRASTS = """
     with | without
     north northern | south southern | east eastern | west western
     hot warm | cold
+    over above | under below
     wet | dry
     hard | soft
     open | closed
@@ -58,12 +59,13 @@ SUFFIXES = [tuple(group.split("/")) for group in _SUFFIXES.split()]
 GREEK_LETTERS = frozenset(
     {"alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "kappa", "lambda", "mu"}
 )
+SUBSTAGES = frozenset(stage + letter for stage in ("i", "ii", "iii", "iv") for letter in "abc")
 NEGATIONS = frozenset({"non", "not", "no", "without", "anti", "absent", "except", "negative"})
 
 
 def is_designator(word: str) -> bool:
     """Whether a word numbers or letters one member of a series."""
-    return word[0].isdigit() or len(word) == 1 or word in GREEK_LETTERS
+    return word[0].isdigit() or len(word) == 1 or word in GREEK_LETTERS or word in SUBSTAGES
 
 
 def is_negation(word: str) -> bool:

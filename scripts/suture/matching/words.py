@@ -29,8 +29,13 @@ ACCENT = re.compile("[\u0300-\u036f]")
 CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{3})")
 POSSESSIVE = re.compile(r"['’]s\b")
 ORDINAL_SUFFIX = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
-# A hyphen is a sign only where it ends a marker or a charge, as in "CD4-" and "Cl(-)".
-MINUS = re.compile(r"(?<=[\d(])[-−](?=$|[/),])")
+# A hyphen is a sign only where it ends a marker or starts a number, as in "CD4-" and "-20".
+MINUS = re.compile(r"(?<=[\d(])[-−](?=$|[/),])|^[-−](?=\d)")
+SIGNS = str.maketrans(
+    {"+": " positive ", ">": " over ", "≥": " over ", "<": " under ", "≤": " under "}
+)
+# Other commas between digits list positions, as in "1,2-diol".
+DECIMAL_COMMA, THOUSANDS = re.compile(r"^0,(?=\d)"), re.compile(r"(?<=\d),(?=000)")
 WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 
 ENDINGS = [
@@ -89,7 +94,8 @@ def token_words(token: str) -> list[str]:
         if not token.isascii():
             token = ACCENT.sub("", unicodedata.normalize("NFKD", token)).translate(GREEK)
         token = POSSESSIVE.sub("", CAMEL_HUMP.sub(" ", token).casefold())
-        token = MINUS.sub(" negative ", token).replace("+", " positive ")
+        token = THOUSANDS.sub("", DECIMAL_COMMA.sub("0.", token))
+        token = MINUS.sub(" negative ", token).translate(SIGNS)
         parts = WORD.findall(ORDINAL_SUFFIX.sub("", token))
     return [_standard(part) for part in parts if part not in STOP_WORDS]
 
