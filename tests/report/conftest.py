@@ -48,7 +48,9 @@ class Curator:
         self.press("Enter")
 
     def rows(self):
-        return [text.split("\n") for text in self.page.locator(".sheet .row").all_inner_texts()]
+        # In one step, or a redraw could detach the rows between finding and reading them.
+        script = "[...document.querySelectorAll('.sheet .row')].map(row => row.innerText)"
+        return [text.split("\n") for text in self.page.evaluate(script)]
 
     def verdicts(self):
         return {(row[0], row[1]): row[4] for row in self.rows() if len(row) == 5}
