@@ -236,3 +236,8 @@ def test_two_lists_that_both_count_from_one_are_matched_by_name():
     source = ontology("s:", {"1": "heart", "2": "lung", "3": "liver"})
     target = ontology("s:", {"1": "lung", "2": "heart", "3": "kidney"})
     assert set(mappings(Task(source, target))) == {("1", "2"), ("2", "1")}
+
+
+def test_known_mappings_that_share_a_class_are_all_kept():
+    task = task_with({"x": "digit"}, {"y": "finger", "z": "toe"}, given=np.array([[3, 3], [3, 4]]))
+    assert set(mappings(task)) == AGREED | {("x", "y"), ("x", "z")}

@@ -8,7 +8,7 @@ from suture.matching.doubts import unrelatedness
 from suture.matching.explanation import in_words, justifications
 from suture.matching.partners import share
 from suture.matching.scorer import Scorer, log_odds, probability
-from suture.matching.task import Task
+from suture.matching.task import KNOWN, Task
 
 COLUMNS = {
     "source": "int64",
@@ -43,6 +43,6 @@ def judge(task: Task, evidence: pd.DataFrame, scorer: Scorer) -> pd.DataFrame:
             "confidence": confidence,
             "justification": justifications(pairs),
             "evidence": in_words(task, pairs),
-            "shareable": shareable,
+            "shareable": shareable | (pairs["linked"].to_numpy() >= KNOWN),
         }
     )
