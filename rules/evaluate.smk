@@ -100,7 +100,7 @@ if SCORED_TASKS:
 
 else:
 
-    rule evaluate_nothing:
+    rule note_no_reference:
         """Write the headers alone, without the time that starting Python takes."""
         localrule: True
         output:
