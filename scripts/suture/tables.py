@@ -220,7 +220,7 @@ class _Reader:
         shown = ", ".join(cell.strip() for cell in header if cell.strip())
         return self.error(
             f"it has no column headed {' or '.join(map(repr, missing))}."
-            f" The nearest thing to a header is {shown[:120]!r}. Add or correct the header row."
+            f" The nearest thing to a header is {shown!r:.160}. Add or correct the header row."
         )
 
     def _table(

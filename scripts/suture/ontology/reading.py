@@ -102,7 +102,10 @@ def _blaming(path: StrPath) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
-        raise SutureError(f"{path}: {error}") from error
+        # A cause may quote the file, at any length.
+        cause = str(error)
+        cause = cause if len(cause) <= 500 else f"{cause[:250]} ... {cause[-200:]}"
+        raise SutureError(f"{path}: {cause}") from error
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise SutureError(f"{path}: it is cut off or damaged. Download it again.") from error
     except UnicodeError as error:
