@@ -29,7 +29,7 @@ def describe(
         **{role: _ontology(folder) for role, folder in ontologies.items()},
         **{role: {"sha256": sha256(path)} for role, path in files.items()},
     }
-    if method == "ensemble" and SCORER.exists():
+    if method == "ensemble":
         provenance["scorer"] = {"sha256": sha256(SCORER)}
     return provenance
 

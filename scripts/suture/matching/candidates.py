@@ -1,5 +1,6 @@
 """The pairs of classes worth a closer look."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -42,23 +43,20 @@ def near_names(task: Task, vectors: np.ndarray, device: torch.device, shard: Sha
     found = [pd.DataFrame({"pair": np.empty(0, np.int64), "cosine": np.empty(0, np.float32)})]
     for side in (0, 1) if all(map(len, names)) else ():
         keys = points[1 - side]
+        search: Callable[..., tuple[np.ndarray, np.ndarray]]
         if len(keys) >= INDEX_FROM_KEYS and len(keys) * len(names[side]) >= INDEX_FROM_PAIRS:
             search, block = Index(keys).nearest, INDEXED_BLOCK
         else:
-            search, block = partial(_exactly, keys), BLOCK
+            search, block = partial(nearest, keys=keys), BLOCK
         # Shards take whole blocks, so that they round exactly as a single job does.
         starts = range(0, len(names[side]), block)[shard.number :: shard.of]
         for start in progress(starts, "searching"):
-            scores, rows = search(points[side][start : start + block], NEIGHBOURS)
+            scores, rows = search(points[side][start : start + block], k=NEIGHBOURS)
             queries, ranks = np.nonzero(scores >= LOWEST_COSINE)
             ends = [names[side][start + queries], names[1 - side][rows[queries, ranks]]]
             pairs = pair_keys(lexicon.cls[ends[side]], lexicon.cls[ends[1 - side]])
             found.append(pd.DataFrame({"pair": pairs, "cosine": scores[queries, ranks]}))
     return pd.concat(found, ignore_index=True)
-
-
-def _exactly(keys: torch.Tensor, queries: torch.Tensor, k: int) -> tuple[np.ndarray, np.ndarray]:
-    return nearest(queries, keys, k)
 
 
 def class_pairs(task: Task, found: pd.DataFrame) -> np.ndarray:
@@ -73,5 +71,5 @@ def class_pairs(task: Task, found: pd.DataFrame) -> np.ndarray:
     equal = lexicon.cls[equal_names(lexicon, lexicon.names_on(0), lexicon.names_on(1))]
     linked = np.column_stack(split_keys(task.links.index.to_numpy()))
     pairs = np.concatenate([near[keep], equal, task.anchors.bridged(len(task.source)), linked])
-    pairs = pairs[(np.diff(lexicon.name_starts)[pairs] > 0).all(axis=1)]
+    pairs = pairs[(lexicon.name_counts[pairs] > 0).all(axis=1)]
     return np.column_stack(split_keys(np.unique(pair_keys(*pairs.T))))

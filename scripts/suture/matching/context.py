@@ -74,7 +74,7 @@ def _structure(task: Task, ends: list[np.ndarray], trust: np.ndarray) -> dict[st
         evidence |= _both(name, shares)
 
     # Whether the other ontology covers each class's surroundings at all.
-    named = np.diff(task.lexicon.name_starts)[:size] > 0
+    named = task.lexicon.name_counts[:size] > 0
     count = parents.sum(axis=1)
     siblings = np.maximum(parents @ (children @ named) - count, 0)
     share = (parents @ (children @ matched) - count * matched + 0.3) / (siblings + 1)

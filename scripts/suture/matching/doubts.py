@@ -37,7 +37,7 @@ def unrelatedness(lexicon: Lexicon, pairs: pd.DataFrame) -> np.ndarray:
 
     Between anatomy and diseases, "retina" and "retinal disease" are each other's best match.
     """
-    named = np.flatnonzero(np.diff(lexicon.name_starts))
+    named = np.flatnonzero(lexicon.name_counts)
     smaller = np.diff(np.searchsorted(named, lexicon.class_starts[:3])).min()
     # A few classes with no sure match yet say little.
     sure = (pairs["extra_words_most"] == 0) | (pairs["bridge"] > 0.5) | (pairs["linked"] > 0)

@@ -44,7 +44,7 @@ class Edits:
 
 
 def count_edits(lexicon: Lexicon, known: np.ndarray, swaps: Swaps) -> Edits:
-    named = known[(np.diff(lexicon.name_starts)[known] > 0).all(axis=1)]
+    named = known[(lexicon.name_counts[known] > 0).all(axis=1)]
     same = np.concatenate([np.column_stack(synonym_pairs(lexicon)), lexicon.name_starts[named]])
     general = edit_between(swaps.bags("first"), swaps.bags("second"))
     keeps, changes = swaps.counts

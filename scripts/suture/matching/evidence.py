@@ -41,7 +41,7 @@ class Comparer:
             pc.utf8_lower(lexicon.text[: lexicon.input_names]), "[ _-]", ""
         )
         self.spelling = letters.dictionary_encode().indices.to_numpy()
-        named = np.flatnonzero(np.diff(lexicon.name_starts)[: lexicon.class_starts[2]])
+        named = np.flatnonzero(lexicon.name_counts[: lexicon.class_starts[2]])
         parents = task.parents[: lexicon.class_starts[2]][:, named]
         self.parent_vectors = encode(parents, name_vectors[lexicon.name_starts[named]])
         self.has_parent = np.diff(parents.indptr) > 0
@@ -81,7 +81,7 @@ class Comparer:
     def _compare_all_names(self, pairs: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         lexicon, size = self.lexicon, len(pairs)
         starts = lexicon.name_starts[pairs]
-        sizes = np.minimum(np.diff(lexicon.name_starts)[pairs], MOST_NAMES)
+        sizes = np.minimum(lexicon.name_counts[pairs], MOST_NAMES)
         pair, cell = spans(np.zeros(size, np.int64), sizes.prod(axis=1))
         offsets = np.divmod(cell, sizes[pair, 1])
         left, right = starts[pair, 0] + offsets[0], starts[pair, 1] + offsets[1]

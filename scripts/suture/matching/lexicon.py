@@ -64,6 +64,11 @@ class Lexicon:
         """Where each class's names begin, and the number of all names at the end."""
         return np.searchsorted(self.cls, np.arange(self.classes + 1))
 
+    @cached_property
+    def name_counts(self) -> np.ndarray:
+        """How many names each class has: none if it is not to be matched."""
+        return np.diff(self.name_starts)
+
     @property
     def input_names(self) -> int:
         return int(self.name_starts[self.class_starts[2]])
@@ -87,7 +92,7 @@ class Lexicon:
         names, words = self.counts[: self.input_names].nonzero()
         uses = words[first_of_each(pair_keys(self.cls[names], words))]
         # Among a handful of classes even a telling word is a large share.
-        size = max(int(np.count_nonzero(np.diff(self.name_starts)[: self.class_starts[2]])), 150)
+        size = max(int(np.count_nonzero(self.name_counts[: self.class_starts[2]])), 150)
         frequency = np.bincount(uses, minlength=len(self.words)) + 2
         return (np.log1p(size / frequency) / np.log1p(size / 2)).astype(np.float32)
 

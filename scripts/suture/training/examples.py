@@ -11,9 +11,9 @@ from suture.arrays import pair_keys
 from suture.matching.swaps import Swaps
 from suture.matching.task import Task
 from suture.ontology.model import Ontology
+from suture.ontology.vocabulary import OBO
 from suture.training import variants
 
-OBO = "http://purl.obolibrary.org/obo/"
 # Made-up pairs are plentiful, and less like real ones.
 SPLIT_WEIGHT = 0.5
 
