@@ -16,6 +16,18 @@ ANATOMY = DATA / "oaei" / "anatomy"
 SUTURE = [sys.executable, "-m", "suture"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
 
+# Each command on the embedded example.
+COMMANDS = {
+    "match": [MOUSE, HUMAN, "--background", EXAMPLE / "vertebrate.ttl"],
+    "map": [EXAMPLE / "diagnoses.csv", EXAMPLE / "conditions.obo"],
+    "audit": [EXAMPLE / "published.sssom.tsv", MOUSE, HUMAN],
+}
+
+
+def with_cache(folder):
+    """The variables for a run that takes nothing from another run's cache."""
+    return ENVIRONMENT | {"XDG_CACHE_HOME": str(folder)}
+
 
 def opt_in(name):
     """Marks a test that is slow or needs more than Python, and runs only when asked for."""
@@ -45,18 +57,20 @@ def rows(path):
     return list(csv.DictReader((line for line in lines if line[:1] != "#"), delimiter="\t"))
 
 
-def confidences(path):
-    return {(row["subject_id"], row["object_id"]): float(row["confidence"]) for row in rows(path)}
-
-
-def assert_same_alignments(folder, other, tolerance):
-    """Both working folders hold the same runs, with the same pairs."""
+def assert_same_results(folder, other, tolerance):
+    """Both working folders hold the same runs, with the same mappings, codes and findings."""
+    tables = ("mappings.sssom.tsv", "terms.tsv", "audit.tsv")
     names = [
-        sorted(path.relative_to(top) for path in top.glob("results/*/*/mappings.sssom.tsv"))
+        sorted(path.relative_to(top) for path in top.glob("results/*/*/*") if path.name in tables)
         for top in (folder, other)
     ]
     assert names[0] and names[0] == names[1]
     for name in names[0]:
-        expected = confidences(other / name)
+        expected = _confidences(other / name)
         assert expected
-        assert confidences(folder / name) == pytest.approx(expected, abs=tolerance), name
+        assert _confidences(folder / name) == pytest.approx(expected, abs=tolerance), name
+
+
+def _confidences(path):
+    said = ("subject_id", "predicate_id", "object_id", "finding")
+    return {tuple(map(row.get, said)): float(row["confidence"] or 0) for row in rows(path)}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from cluster.support import ANATOMY, ENVIRONMENT, SUTURE, assert_same_alignments, must, opt_in
+from cluster.support import ANATOMY, COMMANDS, SUTURE, assert_same_results, must, opt_in, with_cache
 from helpers import ROOT, needs_data
 
 pytestmark = opt_in("slurm")
@@ -55,9 +55,10 @@ def test_the_example_finishes_and_a_cancelled_job_is_retried(node, tmp_path):
     local.mkdir()
     cluster.mkdir()
     command = [*node(cluster), *snakemake, "--profile", ROOT / "profiles" / "slurm", *QUICK]
+    variables = with_cache(tmp_path / "cache")
     with (
         log.open("w") as output,
-        subprocess.Popen(command, env=ENVIRONMENT, stdout=output, stderr=output) as workflow,
+        subprocess.Popen(command, env=variables, stdout=output, stderr=output) as workflow,
     ):
         while not (running := jobs(node, "--states=running", "--format=%i")):
             assert workflow.poll() is None, log.read_text()
@@ -66,18 +67,31 @@ def test_the_example_finishes_and_a_cancelled_job_is_retried(node, tmp_path):
     assert workflow.returncode == 0, log.read_text()
     assert "CANCELLED" in log.read_text() and "Trying to restart" in log.read_text()
 
-    must(*snakemake, "--cores", "2", "--max-threads", "1", cwd=local)
-    assert_same_alignments(cluster, local, tolerance=0)
+    must(
+        *snakemake, "--cores", "2", "--max-threads", "1", cwd=local, env=with_cache(local / "cache")
+    )
+    assert_same_results(cluster, local, tolerance=0)
+
+
+def run_both_ways(node, folder, command, settings):
+    """On SLURM with these settings, and locally without them. Gives the jobs' logs."""
+    (folder / "settings.yaml").write_text(yaml.safe_dump(settings))
+    on_slurm = ["--out", "cluster", "--configfile", "settings.yaml", "--profile", "slurm"]
+    must(*node(folder), *SUTURE, *command, *on_slurm, "--", *QUICK, env=with_cache(folder / "a"))
+    locally = ["--out", "local", "--cores", "1"]
+    must(*SUTURE, *command, *locally, cwd=folder, env=with_cache(folder / "b"))
+    assert_same_results(folder / "cluster", folder / "local", tolerance=0)
+    assert any(folder.glob("cluster/logs/slurm"))
+    return {log: log.read_text() for log in folder.glob("cluster/logs/**/*.log")}
 
 
 @needs_data
 def test_scattered_anatomy_uses_both_devices_and_equals_one_job(node, tmp_path):
-    (tmp_path / "scattered.yaml").write_text(yaml.safe_dump({"shards": 2}))
-    match = [*SUTURE, "match", ANATOMY / "mouse.owl", ANATOMY / "human.owl"]
-    scattered = ["--out", "cluster", "--configfile", "scattered.yaml", "--profile", "slurm"]
-    must(*node(tmp_path), *match, *scattered, "--", *QUICK)
-    logs = "".join(log.read_text() for log in tmp_path.glob("cluster/logs/**/*.log"))
+    match = ["match", ANATOMY / "mouse.owl", ANATOMY / "human.owl"]
+    logs = "".join(run_both_ways(node, tmp_path, match, {"shards": 2}).values())
     assert set(re.findall(r"CUDA_VISIBLE_DEVICES=(.*)", logs)) == {"0", "1"}
 
-    must(*match, "--out", "local", "--cores", "1", cwd=tmp_path)
-    assert_same_alignments(tmp_path / "cluster", tmp_path / "local", tolerance=0)
+
+@pytest.mark.parametrize("command", ["map", "audit"])
+def test_a_scattered_command_equals_a_local_one(node, tmp_path, command):
+    run_both_ways(node, tmp_path, [command, *COMMANDS[command]], {"shards": 2})
