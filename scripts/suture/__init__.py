@@ -1,27 +1,33 @@
 """Aligns biomedical ontologies. Start with `help(suture.match)`."""
 
-from importlib import import_module
-
-__version__ = "0.2.0"
-__all__ = [
-    "AuditResult",
-    "ConfigError",
-    "Refusal",
-    "Result",
-    "SutureError",
-    "TermsResult",
-    "audit",
-    "map_terms",
-    "match",
+__lazy_modules__ = [
+    "suture.api.auditing",
+    "suture.api.matching",
+    "suture.api.terms",
+    "suture.core.errors",
+    "suture.core.folder",
 ]
 
+import sys
 
-# Not `lazy import`, since training imports this package on older Pythons too.
-def __getattr__(name: str) -> object:
-    if name not in __all__:
-        raise AttributeError(f"module 'suture' has no attribute '{name}'")
-    return getattr(import_module("suture.api"), name)
+__version__ = "0.2.0"
 
+# Training imports this package on older Pythons too, which cannot read the interface.
+if sys.version_info >= (3, 15):
+    from suture.api.auditing import AuditResult, audit
+    from suture.api.matching import Result, match
+    from suture.api.terms import TermsResult, map_terms
+    from suture.core.errors import ConfigError, SutureError
+    from suture.core.folder import Refusal
 
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    __all__ = [
+        "AuditResult",
+        "ConfigError",
+        "Refusal",
+        "Result",
+        "SutureError",
+        "TermsResult",
+        "audit",
+        "map_terms",
+        "match",
+    ]

@@ -1,3 +1,0 @@
-from suture.api import *  # noqa: F403
-
-__version__: str
