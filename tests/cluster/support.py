@@ -66,11 +66,11 @@ def assert_same_results(folder, other, tolerance):
     ]
     assert names[0] and names[0] == names[1]
     for name in names[0]:
-        expected = _confidences(other / name)
+        expected = confidences(other / name)
         assert expected
-        assert _confidences(folder / name) == pytest.approx(expected, abs=tolerance), name
+        assert confidences(folder / name) == pytest.approx(expected, abs=tolerance), name
 
 
-def _confidences(path):
+def confidences(path):
     said = ("subject_id", "predicate_id", "object_id", "finding")
     return {tuple(map(row.get, said)): float(row["confidence"] or 0) for row in rows(path)}
