@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterator
 from dataclasses import replace
-from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +14,7 @@ from suture.evaluation.metrics import score
 from suture.mappings.candidates import MAPPED
 from suture.methods.biohan.matcher import prepare, trained
 from suture.methods.biohan.variants import PAPER, Reading, Recipe
+from suture.methods.problem import Problem
 from suture.ontology.reading import read_ontology
 from suture.selection.marriage import select
 
@@ -64,9 +64,7 @@ def main() -> None:
     source, target, background = map(read_ontology, (args.source, args.target, args.background))
     reference = read_reference([args.reference], source, target)
     with TemporaryDirectory() as cache, claim_device(1) as device:
-        inputs = prepare(
-            source, target, [background], [], settings, cache, itemgetter("from"), device
-        )
+        inputs = prepare(Problem(source, target, settings, Path(cache), [background]), device)
         scopes = reference, reference.without(inputs[-1])
         print("experiment\tf1\tunseeded_f1")
         for name, recipe, changed in experiments():

@@ -16,6 +16,7 @@ from suture.core.config import load
 from suture.methods.baselines import matcher as baselines
 from suture.methods.biohan import matcher as biohan
 from suture.methods.kolyvakis import matcher as kolyvakis
+from suture.methods.problem import Problem
 from suture.ontology.reading import read_ontology
 from suture.text.transformer import encode_texts
 
@@ -34,7 +35,7 @@ def run_all(device, folder):
     results, cache = {}, folder / device.type
     for method, matcher in MATCHERS.items():
         with patch.object(matcher, "claim_device", lambda gpus: nullcontext(device)):
-            found = matcher.match(method, source, target, [], [], load(quick), cache=cache)
+            found = matcher.match(method, Problem(source, target, load(quick), cache))
         results[method] = found.groupby("source")["confidence"].max()
     results["transformer"] = pd.Series(encode_texts(["a a"], folder / "model", cache, device)[0])
     return results

@@ -17,6 +17,7 @@ from suture.core.policy import Policy
 from suture.core.spreadsheet import write_table
 from suture.mappings.provenance import Provenance, describe
 from suture.mappings.resolving import known_pairs
+from suture.methods.problem import Problem
 from suture.methods.registry import METHODS, policy_of, settings_behind, uses_umls
 from suture.ontology.model import Ontology
 from suture.ontology.reading import read_ontology
@@ -129,16 +130,9 @@ class Stages:
                 vectors = vectors_by_model(task, model, cache, gpu) if model else None
                 return ensemble.match(task, call.settings["seed"], gpu, vectors)
         matcher = import_module(f"suture.methods.{self.family.name}.matcher")
-        candidates: pd.DataFrame = matcher.match(
-            call.method,
-            *(self.parsed if self.family.enriches else sides),
-            self.background,
-            known,
-            # UMLS is in the background already.
-            call.settings | {"umls": {}},
-            cache=call.room,
-            locate=call.path,
-        )
+        source, target = self.parsed if self.family.enriches else sides
+        given = call.settings, call.room, self.background, known, call.path
+        candidates: pd.DataFrame = matcher.match(call.method, Problem(source, target, *given))
         return candidates
 
     def finish(self, candidates: pd.DataFrame, fates: Fates | None = None) -> Run:

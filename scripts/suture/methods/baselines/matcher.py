@@ -1,8 +1,6 @@
 """A baseline in one process. The rules run the same steps, one a job."""
 
-from collections.abc import Callable, Mapping, Sequence
-from operator import itemgetter
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -14,10 +12,11 @@ from suture.methods.baselines.daeom import Daeom
 from suture.methods.baselines.gcn_align import GcnAlign
 from suture.methods.baselines.medto import Medto
 from suture.methods.baselines.mtranse import MTransE
-from suture.methods.biohan.matcher import Inputs, Locate, prepare
+from suture.methods.biohan.matcher import Inputs, prepare
 from suture.methods.biohan.matching import Matching
 from suture.methods.biohan.training import Model, TrainingSet, fit
-from suture.ontology.model import IS_A, PART_OF, Ontology
+from suture.methods.problem import Problem
+from suture.ontology.model import IS_A, PART_OF
 
 MODELS: dict[str, Callable[[TrainingSet], Model]] = {
     "mtranse": MTransE,
@@ -27,24 +26,12 @@ MODELS: dict[str, Callable[[TrainingSet], Model]] = {
 }
 
 
-def match(
-    method: str,
-    source: Ontology,
-    target: Ontology,
-    background: Sequence[Ontology],
-    known: Sequence[pd.DataFrame],
-    settings: Mapping[str, Any],
-    *,
-    cache: StrPath,
-    locate: Locate = itemgetter("from"),
-    gpus: int = 1,
-) -> pd.DataFrame:
-    """The candidates of one of `MODELS`. `locate` gives the path of a file in the settings."""
-    checkpoint = Path(cache, f"{method}.safetensors")
-    with claim_device(gpus) as device:
-        inputs = prepare(source, target, background, known, settings, cache, locate, device)
-        own, seed = settings["biohan"], settings["seed"]
-        return trained(method, inputs, own, seed, device, checkpoint).candidates()
+def match(method: str, problem: Problem) -> pd.DataFrame:
+    """The candidates of one of `MODELS`."""
+    own, seed = problem.settings["biohan"], problem.settings["seed"]
+    with claim_device(problem.gpus) as device:
+        inputs = prepare(problem, device)
+        return trained(method, inputs, own, seed, device, problem.checkpoint(method)).candidates()
 
 
 def trained(

@@ -1,10 +1,6 @@
 """The paper's whole method in one process. The rules run the same steps, one a job."""
 
-__lazy_modules__ = ["suture.sources.umls_concepts"]
-
-from collections.abc import Callable, Mapping, Sequence
-from operator import itemgetter
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -21,60 +17,33 @@ from suture.methods.biohan.matching import Matching
 from suture.methods.biohan.sampling import training_sample
 from suture.methods.biohan.training import Model, TrainingSet, fit
 from suture.methods.biohan.variants import VARIANTS, Recipe
+from suture.methods.problem import Problem
 from suture.ontology.enrichment import as_stated, enrich
 from suture.ontology.model import IS_A, PART_OF, Ontology
-from suture.sources.umls_concepts import concepts_of, indexed
 from suture.text.transformer import model_named
 
-Locate = Callable[[Any], StrPath]
 # Source and target, the vectors of their names, and the seeds.
 Inputs = tuple[Ontology, Ontology, NameVectors, pd.DataFrame]
 
 
-def match(
-    method: str,
-    source: Ontology,
-    target: Ontology,
-    background: Sequence[Ontology],
-    known: Sequence[pd.DataFrame],
-    settings: Mapping[str, Any],
-    *,
-    cache: StrPath,
-    locate: Locate = itemgetter("from"),
-    gpus: int = 1,
-) -> pd.DataFrame:
-    """The candidates of one of `VARIANTS`. `locate` gives the path of a file in the settings."""
-    recipe, checkpoint = VARIANTS[method], Path(cache, f"{method}.safetensors")
-    with claim_device(gpus) as device:
-        inputs = prepare(
-            source, target, background, known, settings, cache, locate, device, recipe.enriched
-        )
-        own, seed = settings["biohan"], settings["seed"]
-        return trained(recipe, inputs, own, seed, device, checkpoint).candidates()
+def match(method: str, problem: Problem) -> pd.DataFrame:
+    """The candidates of one of `VARIANTS`."""
+    recipe, own, seed = VARIANTS[method], problem.settings["biohan"], problem.settings["seed"]
+    with claim_device(problem.gpus) as device:
+        inputs = prepare(problem, device, recipe.enriched)
+        return trained(recipe, inputs, own, seed, device, problem.checkpoint(method)).candidates()
 
 
-def prepare(
-    source: Ontology,
-    target: Ontology,
-    background: Sequence[Ontology],
-    known: Sequence[pd.DataFrame],
-    settings: Mapping[str, Any],
-    cache: StrPath,
-    locate: Locate,
-    device: torch.device,
-    enriched: bool = True,
-) -> Inputs:
+def prepare(problem: Problem, device: torch.device, enriched: bool = True) -> Inputs:
     """Sections 3 and 4.1. Without `enriched`, they serve only to find the seeds."""
+    settings, stated = problem.settings, (problem.source, problem.target)
     own, limit = settings["biohan"], settings["enrichment"]["limit"]
-    sides = enrich(source, limit), enrich(target, limit)
-    resources = [*background]
-    if settings["umls"].keys() & {"release", "version"}:
-        resources.append(concepts_of(sides, indexed(settings["umls"], cache, locate)))
-    *augmented, seeds = augment_task(*sides, resources, known, own["seeds"])
-    source, target = augmented if enriched else map(as_stated, (source, target))
-    model, vectors = model_named(own["encoder"]), Path(cache, "text-vectors")
+    sides = enrich(problem.source, limit), enrich(problem.target, limit)
+    *augmented, seeds = augment_task(*sides, problem.background, problem.known, own["seeds"])
+    source, target = augmented if enriched else map(as_stated, stated)
+    background, model = problem.background if enriched else [], model_named(own["encoder"])
     names = embed_names(
-        source, target, resources if enriched else [], model, vectors, settings["seed"], device
+        source, target, background, model, problem.text_vectors, settings["seed"], device
     )
     return source, target, names, seeds
 

@@ -2,15 +2,9 @@
 
 __lazy_modules__ = ["suture.methods.kolyvakis.online_lexicons"]
 
-from collections.abc import Callable, Mapping, Sequence
-from operator import itemgetter
-from pathlib import Path
-from typing import Any
-
 import pandas as pd
 
 from suture.core.device import claim_device
-from suture.core.files import StrPath
 from suture.methods.kolyvakis.autoencoder import codes_of
 from suture.methods.kolyvakis.online_lexicons import harvest_online
 from suture.methods.kolyvakis.outlier_detection import as_candidates, with_outliers
@@ -21,38 +15,25 @@ from suture.methods.kolyvakis.sentence_vectors import unit_vectors
 from suture.methods.kolyvakis.stable_marriage import contenders_of
 from suture.methods.kolyvakis.variants import VARIANTS, lexicon_files
 from suture.methods.kolyvakis.word_vectors import initial_vectors
-from suture.ontology.model import Ontology
+from suture.methods.problem import Problem
 from suture.text.transformer import model_named
 
-Locate = Callable[[Any], StrPath]
 
-
-def match(
-    method: str,
-    source: Ontology,
-    target: Ontology,
-    background: Sequence[Ontology],
-    known: Sequence[pd.DataFrame],
-    settings: Mapping[str, Any],
-    *,
-    cache: StrPath,
-    locate: Locate = itemgetter("from"),
-    gpus: int = 1,
-) -> pd.DataFrame:
-    """The candidates of one of `VARIANTS`. `locate` gives the path of a file in the settings."""
-    variant, own, seed = VARIANTS[method], settings["kolyvakis"], settings["seed"]
-    corpus = _corpus(source, target, background, known, settings, cache, locate)
+def match(method: str, problem: Problem) -> pd.DataFrame:
+    """The candidates of one of `VARIANTS`."""
+    variant, own, seed = VARIANTS[method], problem.settings["kolyvakis"], problem.settings["seed"]
+    corpus = _corpus(problem)
     word2vec = own["vectors"].get("word2vec")
     words = initial_vectors(
         corpus.words,
         own["vectors"],
         seed,
-        locate(word2vec) if word2vec else None,
+        problem.locate(word2vec) if word2vec else None,
         model_named(own["vectors"]["encoder"]),
-        Path(cache, "text-vectors"),
-        gpus,
+        problem.text_vectors,
+        problem.gpus,
     )
-    with claim_device(gpus) as device:
+    with claim_device(problem.gpus) as device:
         if variant.model != "w2v":
             words = retrofit(variant.model, corpus, words, own[variant.model], seed, device)
         vectors = {"words": words}
@@ -65,20 +46,13 @@ def match(
     return candidates
 
 
-def _corpus(
-    source: Ontology,
-    target: Ontology,
-    background: Sequence[Ontology],
-    known: Sequence[pd.DataFrame],
-    settings: Mapping[str, Any],
-    cache: StrPath,
-    locate: Locate,
-) -> Corpus:
-    lexicons, terms = settings["paraphrases"], settings["kolyvakis"]["terms"]
-    inputs = source, target, terms["synonyms"]
-    found = [harvest_ontologies(*inputs, lexicons["synonyms"], background, known)]
+def _corpus(problem: Problem) -> Corpus:
+    lexicons, terms = problem.settings["paraphrases"], problem.settings["kolyvakis"]["terms"]
+    inputs = problem.source, problem.target, terms["synonyms"]
+    found = [harvest_ontologies(*inputs, lexicons["synonyms"], problem.background, problem.known)]
     for name, specs in lexicon_files(lexicons).items():
-        found.append(harvest_files(*inputs, name, [locate(spec) for spec in specs]))
+        found.append(harvest_files(*inputs, name, [problem.locate(spec) for spec in specs]))
     for name in lexicons["online"]:
-        found.append(harvest_online(*inputs, name, lexicons[name], Path(cache, f"{name}.sqlite")))
-    return preprocess(source, target, found, terms)
+        answers = problem.cache / f"{name}.sqlite"
+        found.append(harvest_online(*inputs, name, lexicons[name], answers))
+    return preprocess(problem.source, problem.target, found, terms)
