@@ -33,12 +33,18 @@ def decision_checksums(task: Config) -> dict[str, str]:
 def check_decision_files(tasks: Config) -> list[str]:
     """Refuse a file that is malformed or has gone, and give a notice for each that is yet to come.
 
+    A task that has stopped naming any gets a notice too, as an earlier command is easily repeated.
     A missing file may be a mistyped name for any that the last run read and this one would not.
     """
     record, notices = read_record(READ_BEFORE), []
     for name, task in tasks.items():
         present = decision_checksums(task)
         lost = record[name].keys() - present.keys() if name in record else _had_decisions(name)
+        if lost and not decision_files(task):
+            notices.append(
+                f"{name}: the last run applied decisions, and this one is given none."
+                " To keep them, name their file again, as --decisions or the task's `decisions`."
+            )
         for path in decision_files(task):
             if str(path) in present:
                 if present[str(path)] not in record.get(name, {}).values():
