@@ -417,7 +417,7 @@ properties:
   xrefs: {default: true, description: Use cross-references between the inputs as evidence. Benchmarks turn this off., type: boolean}
   one_to_one: {default: true, description: 'A second good partner is a close match. If false, it is exact.', type: boolean}
   exact_only: {default: false, description: 'Propose exact matches only: no close, broad or narrow ones.', type: boolean}
-  repair: {default: true, description: Drop the mappings of `ensemble` that would make classes unsatisfiable., type: boolean}
+  repair: {default: true, description: Keep the mappings of `ensemble` that would make classes unsatisfiable out of alignment.rdf and bridge.owl., type: boolean}
   seed: {default: 0, description: The seed of all random choices., minimum: 0, type: integer}
   shards: {default: 1, description: Over how many jobs `ensemble` spreads its search and scoring. The result is the same., minimum: 1, type: integer}
   only:
@@ -447,7 +447,7 @@ properties:
   umls:
     $ref: '#/$defs/Umls'
     default: {}
-    description: UMLS as a resource for the BioHAN methods. It is used if `release` or `version` is given.
+    description: UMLS as a background for `ensemble` and the BioHAN methods. It is used if `release` or `version` is given.
   biohan:
     $ref: '#/$defs/Biohan'
     default: {}

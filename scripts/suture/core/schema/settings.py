@@ -32,7 +32,9 @@ class Settings(Section):
     one_to_one: bool = key(True, "A second good partner is a close match. If false, it is exact.")
     exact_only: bool = key(False, "Propose exact matches only: no close, broad or narrow ones.")
     repair: bool = key(
-        True, "Drop the mappings of `ensemble` that would make classes unsatisfiable."
+        True,
+        "Keep the mappings of `ensemble` that would make classes unsatisfiable out of"
+        " alignment.rdf and bridge.owl.",
     )
     seed: Whole = key(0, "The seed of all random choices.")
     shards: Count = key(
@@ -58,7 +60,8 @@ class Settings(Section):
         "Making an ontology's implicit statements explicit, which the BioHAN methods do first."
     )
     umls: Umls = section(
-        "UMLS as a resource for the BioHAN methods. It is used if `release` or `version` is given."
+        "UMLS as a background for `ensemble` and the BioHAN methods."
+        " It is used if `release` or `version` is given."
     )
     biohan: Biohan = section("Settings of `biohan` and its variants.")
     paraphrases: Paraphrases = section(

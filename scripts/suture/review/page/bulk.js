@@ -53,12 +53,12 @@ export function askForBulkVerdict(session, listed, onDone) {
     [
       exact.filter((pair) => session.demoted(pair).length).length,
       "caution",
-      "Demote a rival to a close match",
+      "Pairs that would demote a rival to a close match",
     ],
     [
       accepted.filter((pair) => pair.conflict).length,
       "trouble",
-      "Make the merged ontologies incoherent",
+      "Pairs that would make the merged ontologies incoherent",
     ],
   ];
   const comment = h("input", {
