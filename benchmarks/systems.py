@@ -1,5 +1,6 @@
 """Runs suture and LogMap as whole commands, and measures them alike."""
 
+import ctypes
 import os
 import resource
 import shutil
@@ -15,6 +16,7 @@ from pathlib import Path
 import psutil
 
 SAMPLE_SECONDS = 0.1
+PR_SET_CHILD_SUBREAPER = 36
 LOGMAP_JAR = "logmap-matcher-4.0.jar"
 LOGMAP_ALIGNMENT = "logmap2_mappings.rdf"
 SUTURE_ALIGNMENT = "alignment.rdf"
@@ -110,6 +112,9 @@ def measure(command: list[str], log: Path, cwd: Path | None = None) -> Cost:
         while not finished.wait(SAMPLE_SECONDS):
             samples.append(_resident_bytes(root))
 
+    # suture's jobs are forks of a server that outlives the command by a moment. Their CPU time
+    # counts only if this process inherits that server, and waits for it.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     cpu_before, start = _cpu_of_children(), time.perf_counter()
     with log.open("wb") as printed:
         process = subprocess.Popen(command, cwd=cwd, stdout=printed, stderr=subprocess.STDOUT)
@@ -117,6 +122,9 @@ def measure(command: list[str], log: Path, cwd: Path | None = None) -> Cost:
         status = process.wait()
     seconds = time.perf_counter() - start
     finished.set()
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-os.getpgrp(), 0)
     if status:
         sys.exit(f"the command failed: see {log}")
     return Cost(seconds, _cpu_of_children() - cpu_before, max(samples) / 1e9)

@@ -4,13 +4,10 @@ python benchmarks/terms_speed.py ONTOLOGY --text2term /path/to/its/python
 """
 
 import argparse
-import ctypes
 import os
 import random
 import shutil
 import sys
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
@@ -20,7 +17,6 @@ from suture.methods.terms.training import QUALIFIERS, as_typed
 from suture.ontology.model import IS_A, Ontology
 from suture.ontology.reading import read_ontology
 
-PR_SET_CHILD_SUBREAPER = 36
 OWL = """<?xml version="1.0"?>
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
  xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#" xmlns:owl="http://www.w3.org/2002/07/owl#"
@@ -74,15 +70,6 @@ def generated(ontology: Ontology, count: int) -> list[str]:
     return [*terms]
 
 
-def with_orphans(cost: Cost) -> Cost:
-    """The jobs are forks of a server that outlives the command by a moment."""
-    seconds = 0.0
-    with suppress(ChildProcessError):
-        while True:
-            seconds += sum(os.wait3(0)[2][:2])
-    return replace(cost, cpu_seconds=cost.cpu_seconds + seconds)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ontology", type=Path)
@@ -93,7 +80,6 @@ def main() -> None:
     out, ontology = args.out.absolute(), read_ontology(args.ontology).without_properties()
     out.mkdir(parents=True, exist_ok=True)
     (target := out / "target.owl").write_text(as_owl(ontology), encoding="utf-8")
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     os.environ["XDG_CACHE_HOME"] = str(cache := out / "cache")
 
     def suture(terms: Path, state: str) -> Cost:
@@ -101,7 +87,7 @@ def main() -> None:
             shutil.rmtree(cache, ignore_errors=True)
         clear(out / "suture", log := out / "suture.log")
         command = ["-m", "suture", "map", str(terms), str(target), "--out", str(out / "suture")]
-        return with_orphans(measure([sys.executable, *command], log))
+        return measure([sys.executable, *command], log)
 
     def text2term(terms: Path, state: str) -> Cost:
         words = str(terms), str(target), str(out / "text2term.csv"), state
