@@ -42,6 +42,7 @@ dependencies:
   - requests-cache==1.4.0
   - safetensors==0.8.0
   - scipy==1.18.1
+  - threadpoolctl==3.8.0
   - tqdm==4.70.2
   - typing-extensions==4.16.0
   - typing-inspection==0.4.5

@@ -62,6 +62,7 @@ dependencies:
   - setuptools==84.2.1
   - shellingham==1.5.4
   - sympy==1.14.0
+  - threadpoolctl==3.8.0
   - tokenizers==0.23.3
   - tomlkit==0.15.3
   - torch==2.16.0

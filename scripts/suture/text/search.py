@@ -22,7 +22,9 @@ BLOCK, INDEXED_BLOCK, GPU_BLOCK_CELLS = 4096, 65_536, 1 << 28
 CLUSTER_SIZE, SAMPLES_PER_CLUSTER, ROUNDS = 256, 24, 4
 # Each key joins this many clusters, and each query looks in this many.
 SPILL, PROBES = 2, 8
-FEWEST_FOR_BLAS = 8
+
+# By itself faiss multiplies matrices only for far more queries than one cluster gets.
+faiss.cvar.distance_compute_blas_threshold = 1024
 
 
 def is_large(queries: int, keys: int) -> bool:
@@ -58,14 +60,7 @@ def _array(vectors: Vectors) -> np.ndarray:
 
 
 def _exactly(keys: np.ndarray, queries: Vectors, k: int) -> Neighbours:
-    # By itself faiss multiplies matrices only for more queries than one cluster gets.
-    usual = faiss.cvar.distance_compute_blas_threshold
-    faiss.cvar.distance_compute_blas_threshold = FEWEST_FOR_BLAS * keys.shape[1]
-    try:
-        k = min(k, len(keys))
-        scores, rows = faiss.knn(_array(queries), keys, k, faiss.METRIC_INNER_PRODUCT)
-    finally:
-        faiss.cvar.distance_compute_blas_threshold = usual
+    scores, rows = faiss.knn(_array(queries), keys, min(k, len(keys)), faiss.METRIC_INNER_PRODUCT)
     return scores, rows
 
 

@@ -1,0 +1,29 @@
+"""Spreads numerical work over threads, which share their large arrays as processes cannot."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from threadpoolctl import threadpool_limits
+
+from suture.core.machine import usable_cores
+
+
+def allowed_threads() -> int:
+    """As many as Snakemake, or the user, allows the numerical libraries."""
+    given = os.environ.get("OMP_NUM_THREADS", "")
+    return min(int(given), usable_cores()) if given.isdecimal() and int(given) else usable_cores()
+
+
+def in_threads[Item, Result](
+    work: Callable[[Item], Result], items: Sequence[Item]
+) -> Iterator[Result]:
+    """`map`, in which each item has one core, so that the result is the same on any number."""
+    with threadpool_limits(1):
+        # OpenMP's limit holds only for the thread that sets it.
+        limit = {"initializer": threadpool_limits, "initargs": (1, "openmp")}
+        pool = ThreadPoolExecutor(allowed_threads(), **limit)
+        try:
+            yield from pool.map(work, items)
+        finally:
+            pool.shutdown(cancel_futures=True)
