@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import batched, chain
+from itertools import chain, count
 from operator import itemgetter
-from typing import Any
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from suture.ontology import scope
+from suture.ontology.arrow import ascending, table_of
 from suture.ontology.facts import Facts
 from suture.ontology.limits import MAX_CLASSES, Unreadable
 from suture.ontology.logic import Edge, Logic, is_named
@@ -39,6 +40,7 @@ class Entities:
 
     # In the order of the rows.
     labels: dict[str, str]
+    # Of those that are not classes.
     kinds: dict[str, str]
     naming: Naming
     edges: dict[Edge, bool]
@@ -58,14 +60,12 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
 
     logic = Logic(facts)
     classes = _read_classes(facts, logic, choices)
-    xrefs = classes.naming.xrefs()
-    identified = classes.naming.names.keys() | {cls for cls, _ in xrefs}
-    imported = scope.imported(iri, set(classes.labels), classes.edges, own, by_imports)
-    classes.matchable = _classes_to_match(facts, classes, choices, imported, identified)
+    imported = scope.imported(iri, classes.labels, classes.edges, own, by_imports)
+    classes.matchable = _classes_to_match(facts, classes, choices, imported)
 
     properties = _read_properties(facts, classes, choices)
     if not choices.branch:
-        live = properties.naming.names.keys() - properties.retired
+        live = properties.naming.labels.keys() - properties.retired
         properties.matchable = (
             {
                 p
@@ -79,23 +79,25 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
     summary = {
         "prefixes": dict(sorted(facts.prefixes.items())),
         "not_for_alignment": sorted(scope.flagged(facts, Role.USE_IN_ALIGNMENT, scope.NO)),
-        "counts": _counts(classes, properties, len(xrefs)),
+        "counts": _counts(classes, properties),
         "skipped": dict(sorted((+facts.skipped).items())),
         "unread_properties": dict(sorted(facts.unread.items(), key=lambda p: (-p[1], p[0]))[:10]),
     }
-    axioms = _frame("axioms", logic.axioms())
+    tables = {"axioms": table_of(logic.axioms(), SCHEMAS["axioms"])}
     # The statements take more memory than the tables that are built next.
     facts.forget()
-    return Ontology(**_tables([classes, properties], xrefs), axioms=axioms, about=about | summary)
+    tables |= _tables(classes, properties)
+    frames = {name: table.combine_chunks().to_pandas() for name, table in tables.items()}
+    return Ontology(**frames, about=about | summary)
 
 
 def _read_classes(facts: Facts, logic: Logic, choices: Choices) -> Entities:
     found = _class_iris(facts, logic)
     merged = {old: new for old, new in scope.merged_ids(facts).items() if new in found}
     only_merged = merged.keys() - found
-    naming = Naming(facts, found, choices.language)
-    found = found | only_merged
-    labels = {iri: naming.labels.get(iri) or local_name(iri) for iri in sorted(found)}
+    naming = Naming(facts, sorted(found), choices.language)
+    found |= only_merged
+    labels = _labels(sorted([*naming.iris, *only_merged]), naming)
     edges = logic.edges
     for edge in [e for e in edges if e[0] not in found or e[1] not in found or e[0] == e[1]]:
         facts.skipped["edges from a class to itself"] += edge[0] == edge[1] and edge[0] in found
@@ -103,16 +105,19 @@ def _read_classes(facts: Facts, logic: Logic, choices: Choices) -> Entities:
 
     retired = (scope.retired(facts, labels, edges) | only_merged) & found
     if choices.match_retired:
-        retired -= naming.names.keys()
+        retired -= naming.labels.keys()
     successors = merged | scope.replacements(facts, found)
     replaced_by = {old: successors[old] for old in successors.keys() & retired}
-    return Entities(labels, dict.fromkeys(labels, CLASS), naming, edges, retired, replaced_by)
+    return Entities(labels, {}, naming, edges, retired, replaced_by)
+
+
+def _labels(iris: list[str], naming: Naming) -> dict[str, str]:
+    return {iri: naming.labels.get(iri) or local_name(iri) for iri in iris}
 
 
 def _classes_to_match(
-    facts: Facts, classes: Entities, choices: Choices, imported: set[str], identified: set[str]
+    facts: Facts, classes: Entities, choices: Choices, imported: set[str]
 ) -> set[str]:
-    """`identified` are the classes that have a name or an xref."""
     chosen = everything = set(classes.labels)
     left_out = {
         "retired classes": classes.retired,
@@ -127,7 +132,10 @@ def _classes_to_match(
     # A branch of imported classes is wanted, if it holds nothing else.
     elif not chosen <= imported:
         left_out["imported classes"] = imported
-    left_out["classes with no name"] = everything - identified
+    # A class with an xref can still be matched.
+    if nameless := everything - classes.naming.labels.keys():
+        nameless.difference_update(classes.naming.iris_in(classes.naming.xrefs))
+    left_out["classes with no name"] = nameless
     matchable, skipped = set(everything), facts.skipped
     for reason, group in left_out.items():
         skipped[reason] = len(matchable & group)
@@ -143,8 +151,8 @@ def _classes_to_match(
 
 def _read_properties(facts: Facts, classes: Entities, choices: Choices) -> Entities:
     kinds = {iri: kind for iri, kind in property_kinds(facts).items() if iri not in classes.labels}
-    naming = Naming(facts, set(kinds), choices.language)
-    labels = {iri: naming.labels.get(iri) or local_name(iri) for iri in sorted(kinds)}
+    naming = Naming(facts, sorted(kinds), choices.language)
+    labels = _labels(naming.iris, naming)
     edges = {
         (child, parent, IS_A): True
         for child, parent in facts.links[Role.SUB_PROPERTY]
@@ -154,17 +162,17 @@ def _read_properties(facts: Facts, classes: Entities, choices: Choices) -> Entit
     return Entities(labels, kinds, naming, edges, retired)
 
 
-def _counts(classes: Entities, properties: Entities, xrefs: int) -> dict[str, int]:
+def _counts(classes: Entities, properties: Entities) -> dict[str, int]:
     relations = Counter(map(itemgetter(2), classes.edges))
     counts = {
         "classes": len(classes.labels),
         "classes to match": len(classes.matchable),
-        "names": sum(map(len, classes.naming.names.values())),
+        "names": len(classes.naming.names),
         "definitions": len(classes.naming.definitions),
         "is-a edges": relations[IS_A],
         "part-of edges": relations[PART_OF],
         "other edges": len(classes.edges) - relations[IS_A] - relations[PART_OF],
-        "xrefs": xrefs,
+        "xrefs": len(classes.naming.xrefs),
     }
     if classes.naming.foreign:
         counts["classes named only in another language"] = classes.naming.foreign
@@ -174,39 +182,44 @@ def _counts(classes: Entities, properties: Entities, xrefs: int) -> dict[str, in
     return counts
 
 
-def _tables(groups: list[Entities], xrefs: set[tuple[str, str]]) -> dict[str, pd.DataFrame]:
-    row = {iri: number for number, iri in enumerate(chain(*(group.labels for group in groups)))}
-    entities = (
-        (
-            iri,
-            label,
-            group.naming.definitions.get(iri, ""),
-            iri in group.retired,
-            group.replaced_by.get(iri, ""),
-            iri in group.matchable,
-            group.kinds[iri],
-        )
-        for group in groups
-        for iri, label in group.labels.items()
-    )
-    names = (
-        (row[iri], text, kind)
-        for group in groups
-        for iri in group.labels
-        for text, kind in group.naming.names.get(iri, ())
-    )
-    edges = (
-        (row[child], row[parent], relation, stated)
-        for group in groups
-        for (child, parent, relation), stated in group.edges.items()
-    )
-    translations = ((row[iri], *name) for g in groups for iri, *name in g.naming.translations)
+def _tables(classes: Entities, properties: Entities) -> dict[str, pa.Table]:
+    rows = dict(zip(chain(classes.labels, properties.labels), count()))
+    first, second = (_own_tables(group, rows) for group in (classes, properties))
+    # Nothing reads the xrefs of properties.
+    del second["xrefs"]
+    return first | {name: pa.concat_tables([first[name], second[name]]) for name in second}
+
+
+def _own_tables(group: Entities, rows: dict[str, int]) -> dict[str, pa.Table]:
+    naming, iris, edges = group.naming, list(group.labels), group.edges
+
+    def rows_of(found: Iterable[str]) -> np.ndarray:
+        return np.fromiter(map(rows.__getitem__, found), np.int32)
+
+    renumbering = pa.array(rows_of(naming.iris))
+
+    def renumbered(table: pa.Table) -> pa.Table:
+        return table.set_column(0, "cls", renumbering.take(table["cls"]))
+
+    definitions = renumbered(naming.definitions)
+    defined_at = pc.index_in(rows_of(iris), definitions["cls"])
+    entities = [
+        iris,
+        list(group.labels.values()),
+        definitions["text"].take(defined_at).fill_null(""),
+        [iri in group.retired for iri in iris],
+        [group.replaced_by.get(iri, "") for iri in iris],
+        [iri in group.matchable for iri in iris],
+        [group.kinds.get(iri, CLASS) for iri in iris],
+    ]
+    ends = (rows_of(map(itemgetter(end), edges)) for end in (0, 1))
+    links = [*ends, [relation for _, _, relation in edges], list(edges.values())]
     return {
-        "classes": _frame("classes", entities),
-        "names": _frame("names", names),
-        "edges": _frame("edges", edges, sort=True),
-        "xrefs": _frame("xrefs", ((row[iri], xref) for iri, xref in xrefs), sort=True),
-        "translations": _frame("translations", translations, sort=True),
+        "classes": pa.table(entities, schema=SCHEMAS["classes"]),
+        "edges": ascending(pa.table(links, schema=SCHEMAS["edges"]), SCHEMAS["edges"].names),
+        "names": renumbered(naming.names),
+        "xrefs": renumbered(naming.xrefs),
+        "translations": renumbered(naming.translations),
     }
 
 
@@ -215,9 +228,11 @@ def _class_iris(facts: Facts, logic: Logic) -> set[str]:
     found = set(facts.typed(*CLASS_TYPES))
     links = facts.links
     for role in (Role.PARENT, Role.CHILD, Role.DISJOINT, Role.EQUIVALENT):
-        found.update(*links[role])
+        found.update(chain.from_iterable(links[role]))
     # A filler is no class where it is a datatype, or where part-of joins two individuals.
-    found.update([parent for child, parent, _ in logic.edges if child in found])
+    found.update(
+        [parent for child, parent, _ in logic.edges if parent not in found and child in found]
+    )
     found -= set(facts.typed(RDFS + "Datatype"))
     found = set(filter(is_named, found))
     if not found:
@@ -242,19 +257,6 @@ def _version(facts: Facts, ontology_iri: str) -> str:
 
 def _title(facts: Facts, ontology_iri: str) -> str:
     for role in (Role.TITLE, Role.LABEL):
-        if titles := [text for subject, text, _ in facts.texts[role] if subject == ontology_iri]:
+        if titles := [text for _, text, _ in facts.texts_of(role, subjects=[ontology_iri])]:
             return " ".join(min(titles).split())[:200]
     return ""
-
-
-def _frame(name: str, rows: Iterable[tuple[Any, ...]], sort: bool = False) -> pd.DataFrame:
-    schema = SCHEMAS[name]
-    batches = [
-        pa.record_batch(list(zip(*batch, strict=True)), schema=schema)
-        for batch in batched(rows, 1 << 14)
-    ]
-    table = pa.Table.from_batches(batches, schema).combine_chunks()
-    if sort:
-        table = table.sort_by([(column, "ascending") for column in schema.names])
-    frame: pd.DataFrame = table.to_pandas()
-    return frame

@@ -5,14 +5,16 @@ Brackets that may narrow the meaning stay, since a wrong exact match costs more 
 
 import re
 from collections import Counter, defaultdict
-from operator import itemgetter
+from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from suture.ontology.vocabulary import local_name
 
 # (text, kind)
 Name = tuple[str, str]
 
-MAY_BE_DECORATED = re.compile(r"\)|\]|:|;|- |, (?i:included|formerly)")
+# No other name needs a closer look.
+MAY_BE_DECORATED = r"\)|\]|:|;|- |, (?i:included|formerly)"
 
 CODE = r"(?:[A-Z]\d[\dA-Z]|[A-Z]?\d{3}|[\dA-Z][A-Z]\d[\dA-Z])(?:\.\d{1,2})?"
 RANGE = rf"{CODE} ?[-–] ?{CODE}"
@@ -57,53 +59,32 @@ ENZYME = re.compile(r"(?<!dise)ase$")
 LONGEST_NAME = 300
 
 
-def undecorate(names: dict[str, list[Name]], skipped: Counter[str]) -> None:
-    """Rewrite each class's names, of which the first is its label and stays so."""
-    search, text_of = MAY_BE_DECORATED.search, itemgetter(0)
-    suspects = [iri for iri, found in names.items() if search(" ".join(map(text_of, found)))]
-    if not suspects:
-        return
-    habits = _Habits(names, suspects)
-    for iri in suspects:
-        kinds: dict[str, str] = {}
-        added: list[Name] = []
-        for text, kind in names[iri]:
-            if kind != "label" and INCLUDED.search(text):
-                skipped["included titles, which are not synonyms"] += 1
-            else:
-                first, *others = habits.split(iri, text, kind)
-                if first[0] == text or kind == "label":
-                    kinds.setdefault(*first)
-                else:
-                    added.append(first)
-                added += others
-        # The scope that the file itself gives a text outranks one that was worked out.
-        for name in added:
-            kinds.setdefault(*name)
-        label, *synonyms = kinds.items()
-        names[iri] = [label, *sorted(synonyms, key=lambda name: name[::-1])]
+class Decorations:
+    """Splits a name by what an ontology's labels say about its editors' habits."""
 
-
-class _Habits:
-    """What the other labels of an ontology say about the brackets in one."""
-
-    def __init__(self, names: dict[str, list[Name]], suspects: list[str]) -> None:
-        self.labels = {found[0][0].lower() for found in names.values()}
+    def __init__(self, labels: Collection[str], decorated_labels: Iterable[str]) -> None:
+        self._labels = labels
         self.heads: defaultdict[str, set[str]] = defaultdict(set)
         ranges = 0
         symbols: Counter[bool] = Counter()
-        for label in (names[iri][0][0] for iri in suspects):
+        for label in decorated_labels:
             ranges += bool((found := FINAL_RANGE.fullmatch(label)) and found[2][:2].isdigit())
             if found := FINAL_SYNONYM.fullmatch(label):
                 self.heads[found[2]].add(found[1])
             if found := FINAL_SYMBOL.fullmatch(label):
                 symbols[_is_symbol(found[2], found[1])] += 1
         self.has_symbols = symbols[True] > max(1, 2 * symbols[False])
-        self.has_ranges = ranges > max(1, RANGE_SHARE * len(names))
+        self.has_ranges = ranges > max(1, RANGE_SHARE * len(labels))
+
+    @cached_property
+    def _lower_labels(self) -> set[str]:
+        return set(map(str.lower, self._labels))
 
     def split(self, iri: str, text: str, kind: str) -> list[Name]:
-        """The plain name, then any others that the text holds."""
-        if len(text) > LONGEST_NAME or kind == "local" or not MAY_BE_DECORATED.search(text):
+        """The plain name, then any others that the text holds. None for an included title."""
+        if kind != "label" and INCLUDED.search(text):
+            return []
+        if len(text) > LONGEST_NAME or kind == "local":
             return [(text, kind)]
         if kind != "label" and FORMERLY.search(text):
             text, kind = FORMERLY.sub("", text) or text, "related"
@@ -114,7 +95,7 @@ class _Habits:
         scope = "exact" if kind == "label" else kind
         plain, others = self._second_names(text, scope)
         # Where another class has the plain name, the rest is what tells the two apart.
-        if not others or (kind == "label" and plain.lower() in self.labels):
+        if not others or (kind == "label" and plain.lower() in self._lower_labels):
             return [(text, kind)]
         return [(plain, kind), *others, (text, scope)]
 

@@ -1,13 +1,18 @@
 """The statements of a file that matter for matching. Every syntax is read into this one form."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 
+import pyarrow as pa
+
+from suture.ontology.arrow import Column, among, each_row, table_of
 from suture.ontology.vocabulary import CLASS, OWL, Role, expanded, local_name, role_of
 
 BLANK = "_:"
 # Starts the node that stands for a plain value in a list.
 VALUE = BLANK + '"'
+TEXTS = pa.schema(dict.fromkeys(("subject", "text", "language"), pa.string()))
 
 
 class Facts:
@@ -19,8 +24,9 @@ class Facts:
         self.synonyms = list(synonyms)
         # Starts the blank nodes of this file, so that those of an import stay apart.
         self.blank = f"{BLANK}{scope}:"
+        # (subject, node). `types` moves those of Role.TYPE away.
         self.links: defaultdict[Role, list[tuple[str, str]]] = defaultdict(list)
-        # (subject, text, language tag or "")
+        # (subject, text, language tag or ""). Only to add to: `text_table` moves them away.
         self.texts: defaultdict[Role, list[tuple[str, str, str]]] = defaultdict(list)
         # (subject, property, node) for properties without a role, in case they join individuals.
         self.assertions: list[tuple[str, str, str]] = []
@@ -38,9 +44,9 @@ class Facts:
         self.is_terminology = False
         # Classes that only group others.
         self.headings: set[str] = set()
+        self._text_tables: defaultdict[Role, list[pa.Table]] = defaultdict(list)
         self._roles: dict[str, Role | None] = {}
         self._by_type: defaultdict[str, list[str]] = defaultdict(list)
-        self._types_indexed = 0
         self._restrictions: dict[tuple[str, str], str] = {}
 
     def role(self, iri: str) -> Role | None:
@@ -58,6 +64,12 @@ class Facts:
             self.texts[role].append((subject, text, language))
         else:
             self.unread[iri] += 1
+
+    def add_texts(
+        self, role: Role, subjects: Column, texts: Column, languages: Column | None = None
+    ) -> None:
+        languages = pa.repeat("", len(texts)) if languages is None else languages
+        self._text_tables[role].append(pa.table([subjects, texts, languages], schema=TEXTS))
 
     def relate(self, subject: str, iri: str, node: str) -> None:
         if role := self.role(iri):
@@ -101,16 +113,32 @@ class Facts:
         self.link(operands + "!", role, operands)
         return operands + "!"
 
-    def typed(self, *kinds: str) -> list[str]:
-        statements = self.links[Role.TYPE]
-        for subject, kind in statements[self._types_indexed :]:
+    def types(self) -> dict[str, list[str]]:
+        """What is declared to be of each type."""
+        for subject, kind in self.links.pop(Role.TYPE, ()):
             self._by_type[kind].append(subject)
-        self._types_indexed = len(statements)
-        return [subject for kind in kinds for subject in self._by_type.get(kind, ())]
+        return self._by_type
+
+    def typed(self, *kinds: str) -> list[str]:
+        return list(chain.from_iterable(self.types().get(kind, ()) for kind in kinds))
+
+    def text_table(self, role: Role) -> pa.Table:
+        tables, rows = self._text_tables[role], self.texts.pop(role, [])
+        if rows or not tables:
+            tables.append(table_of(rows, TEXTS))
+        return pa.concat_tables(tables)
+
+    def texts_of(
+        self, *roles: Role, subjects: Collection[str] | None = None
+    ) -> Iterator[tuple[str, str, str]]:
+        table = pa.concat_tables(map(self.text_table, roles))
+        if subjects is not None:
+            table = table.filter(among(table["subject"], subjects))
+        return each_row(table, "subject text language")
 
     def values(self, role: Role) -> list[tuple[str, str]]:
         """(subject, value) for a role whose value may be written as a text or as an IRI."""
-        return [(s, text.strip()) for s, text, _ in self.texts[role]] + self.links[role]
+        return [(s, text.strip()) for s, text, _ in self.texts_of(role)] + self.links[role]
 
     def ontology_iri(self) -> str:
         """The file's own IRI: the first that it declares and does not import."""
@@ -120,10 +148,10 @@ class Facts:
 
     def forget(self) -> None:
         """Drop all statements."""
-        self._types_indexed = 0
         for held in (
             self.links,
             self.texts,
+            self._text_tables,
             self.assertions,
             self.unread,
             self._by_type,
@@ -132,10 +160,12 @@ class Facts:
             held.clear()
 
     def absorb(self, other: "Facts") -> None:
+        for kind, subjects in other.types().items():
+            self.types().setdefault(kind, []).extend(subjects)
         for role, links in other.links.items():
             self.links[role] += links
-        for role, texts in other.texts.items():
-            self.texts[role] += texts
+        for role in {*other.texts, *other._text_tables}:
+            self._text_tables[role].append(other.text_table(role))
         self.assertions += other.assertions
         self.lists |= other.lists
         self.prefixes = other.prefixes | self.prefixes

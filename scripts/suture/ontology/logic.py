@@ -84,10 +84,8 @@ class Logic:
 
     def _name_relations(self) -> dict[str, str]:
         labels: dict[str, list[str]] = {iri: [] for iri in self._property.values() if is_named(iri)}
-        if labels:
-            for subject, text, _ in self.facts.texts[Role.LABEL] + self.facts.texts[Role.PREFERRED]:
-                if subject in labels:
-                    labels[subject].append(text)
+        for subject, text, _ in self.facts.texts_of(Role.LABEL, Role.PREFERRED, subjects=labels):
+            labels[subject].append(text)
         return {iri: PART_OF if means_part_of(iri, *labels[iri]) else iri for iri in labels}
 
     def _find_consequences(self, node: str) -> frozenset[tuple[str, str]]:
@@ -101,8 +99,9 @@ class Logic:
                 " Simplify it or remove it."
             )
         found: set[tuple[str, str]] = set()
-        for operand in self.members(self._operands[Role.INTERSECTION].get(node, "")):
-            found |= self._consequences(operand)
+        if head := self._operands[Role.INTERSECTION].get(node):
+            for operand in self.members(head):
+                found |= self._consequences(operand)
         if node in self._filler and (relation := self._relations.get(self._property.get(node, ""))):
             for parent, inner in self._consequences(self._filler[node]):
                 if inner == IS_A:
@@ -155,22 +154,27 @@ class Logic:
         # OWL 1 puts the operator on the class itself, OWL 2 on a node that the class equals.
         defined = [(iri, role, head) for role in COMBINATIONS for iri, head in links[role]]
         defined += [(iri, Role.UNION, head) for iri, head in links[Role.DISJOINT_UNION]]
-        for pair in links[Role.EQUIVALENT]:
-            for iri, node in (pair, pair[::-1]):
-                if is_named(iri) and node.startswith(BLANK):
-                    self._add_edges(iri, node, stated=False)
-                    defined += [
-                        (iri, r, of[node]) for r, of in self._operands.items() if node in of
-                    ]
-                    if node in self._complement:
-                        self._relate(iri, Role.DISJOINT, self._complement[node])
         for iri, role, head in defined:
-            if is_named(iri) and (operands := self.members(head)):
-                if role == Role.INTERSECTION:
-                    for operand in operands:
-                        self._add_edges(iri, operand, stated=False)
-                if all(map(is_named, operands)):
-                    self._combined.add((iri, role, tuple(sorted(set(operands)))))
+            if is_named(iri):
+                self._define(iri, role, head)
+        for pair in links[Role.EQUIVALENT]:
+            iri, node = pair if pair[1].startswith(BLANK) else pair[::-1]
+            if is_named(iri) and node.startswith(BLANK):
+                for role, heads in self._operands.items():
+                    if node in heads:
+                        self._define(iri, role, heads[node])
+                if node in self._filler:
+                    self._add_edges(iri, node, stated=False)
+                if node in self._complement:
+                    self._relate(iri, Role.DISJOINT, self._complement[node])
+
+    def _define(self, iri: str, role: Role, head: str) -> None:
+        operands = self.members(head)
+        if role == Role.INTERSECTION:
+            for operand in operands:
+                self._add_edges(iri, operand, stated=False)
+        if operands and all(map(is_named, operands)):
+            self._combined.add((iri, role, tuple(sorted(set(operands)))))
 
     def _read_pairs(self) -> None:
         links = self.facts.links
@@ -197,8 +201,8 @@ class Logic:
 
     def _read_individuals(self) -> None:
         individuals = set(self.facts.typed(INDIVIDUAL))
-        for subject, kind in self.facts.links[Role.TYPE]:
-            if is_named(kind) and is_named(subject):
+        for kind in filter(is_named, self.facts.types()):
+            for subject in filter(is_named, self.facts.typed(kind)):
                 individuals.add(subject)
                 self._pairs[subject, "instance_of"].add(kind)
         for subject, relation, node in self.facts.assertions if individuals else ():

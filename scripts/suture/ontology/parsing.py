@@ -24,6 +24,8 @@ from suture.ontology.terminologies import claml, fhir, loinc, mesh, omop, releas
 from suture.ontology.terminologies.releases import Release
 
 HEAD_BYTES = 1 << 18
+# How many times smaller gzip makes an ontology, and anything at all.
+USUAL_PACKING, MOST_PACKING = 10, 1032
 
 
 @contextmanager
@@ -145,7 +147,10 @@ def _read_rdf_xml(file: BinaryIO, head: str, size: int, facts: Facts) -> None:
 def _checked_size(file: BinaryIO, syntax: str) -> int:
     whole = syntax in (sniffing.JSON_LD, sniffing.OBO_GRAPHS, sniffing.FHIR_JSON)
     limit = limits.MAX_JSON_BYTES if whole else limits.MAX_BYTES
-    size = file.seek(limit + 1) if isinstance(file, gzip.GzipFile) else file.seek(0, os.SEEK_END)
+    size = os.fstat(file.fileno()).st_size
+    if isinstance(file, gzip.GzipFile):
+        # A file is unpacked just to measure it only if it could be too large.
+        size = file.seek(limit + 1) if size * MOST_PACKING > limit else size * USUAL_PACKING
     if size > limit:
         raise Unreadable(
             f"it holds over {limit >> 20:,} MB, the limit for {syntax}. Extract a part."

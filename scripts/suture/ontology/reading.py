@@ -81,7 +81,7 @@ def read_ontology(
                 f"it is {syntax}, and `vocabulary` narrows only OMOP, UMLS and FHIR."
                 " Use `namespace` or `branch`."
             )
-        if any(map(is_mesh_record, {kind for _, kind in facts.links[Role.TYPE]})):
+        if any(map(is_mesh_record, facts.types())):
             mesh.restate(facts)
         facts.skipped["imports that were not found"] = len(missing)
         for iri in missing:

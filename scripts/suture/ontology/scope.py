@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
@@ -63,7 +63,7 @@ def replacements(facts: Facts, classes: set[str]) -> dict[str, str]:
     # ORDO and EFO name the successor only in prose.
     found = {
         iri: mention[0].rstrip(".,;")
-        for iri, reason, _ in facts.texts[Role.RETIREMENT_REASON]
+        for iri, reason, _ in facts.texts_of(Role.RETIREMENT_REASON)
         if (mention := IRI_IN_TEXT.search(reason)) and mention[0].rstrip(".,;") in classes
     }
     for iri, value in sorted(facts.values(Role.REPLACED_BY), reverse=True):
@@ -126,13 +126,13 @@ def _holds_retired(label: str) -> bool:
 
 def described(facts: Facts) -> set[str]:
     """What a file names or places, as against what it only mentions."""
-    named = {text[0] for role in (Role.LABEL, Role.PREFERRED) for text in facts.texts[role]}
+    named = {subject for subject, _, _ in facts.texts_of(Role.LABEL, Role.PREFERRED)}
     placing = (Role.PARENT, Role.SUB_PROPERTY, Role.DOMAIN, Role.RANGE)
     return named | {subject for role in placing for subject, _ in facts.links[role]}
 
 
 def imported(
-    iri: str, classes: set[str], edges: Iterable[Edge], own: set[str], by_imports: set[str]
+    iri: str, classes: Collection[str], edges: Iterable[Edge], own: set[str], by_imports: set[str]
 ) -> set[str]:
     """The classes that belong to another ontology than the one called `iri`.
 
@@ -140,11 +140,11 @@ def imported(
     """
     home = home_namespace(iri, classes)
     if home is None:
-        if not by_imports or not own & classes:
+        if not by_imports or own.isdisjoint(classes):
             return set()
         # An ontology may be split into modules, which then share its namespace.
-        at_home = set(map(namespace_of, own & classes))
-        return {c for c in classes & by_imports if namespace_of(c) not in at_home}
+        at_home = set(map(namespace_of, own.intersection(classes)))
+        return {c for c in by_imports.intersection(classes) if namespace_of(c) not in at_home}
     abroad = {c: namespace_of(c) for c in classes if not c.startswith(home)}
     sizes = Counter(abroad.values())
     # A second namespace that only extends the hierarchy is content. One that the home's classes
@@ -191,7 +191,7 @@ def _obo_id(iri: str) -> str:
     return re.split(r"[/.#_-]", iri.removeprefix(OBO))[0].lower() if iri.startswith(OBO) else ""
 
 
-def home_namespace(iri: str, classes: set[str]) -> str | None:
+def home_namespace(iri: str, classes: Iterable[str]) -> str | None:
     """The namespace that an OBO Foundry ontology mints in: .../obo/cl.owl has .../obo/CL_."""
     if not iri.startswith(OBO):
         return None

@@ -2,13 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cache
+from typing import IO
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from suture.ontology.arrow import Column, each_row, mapped, rewritten
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
+from suture.ontology.syntax.stanzas import HEADER, Stanzas
 from suture.ontology.vocabulary import (
     ANNOTATION_PROPERTY,
+    CLASS,
     OBJECT_PROPERTY,
     OBO,
     OWL,
@@ -16,232 +24,251 @@ from suture.ontology.vocabulary import (
     expanded,
 )
 
-# (tag, value)
-Clause = tuple[str, str]
-
 ESCAPE = re.compile(r"\\(.)")
 ESCAPED = {"n": " ", "t": " ", "W": " "}
-QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"\s*(\w*)')
-# Several times quicker.
-QUOTED_WITHOUT_ESCAPES = re.compile(r'"([^"]*)"\s*(\w*)')
+# A text in quotes, and the word after it.
+QUOTED = r'^"(?P<text>(?:[^"\\]|\\.)*)"[\s\pZ]*(?P<scope>\w*)'
+PROPERTY_VALUE = (
+    r'^(?P<property>[^\s\pZ]+)[\s\pZ]+(?:"(?P<text>(?:[^"\\]|\\.)*)"|(?P<id>[^\s\pZ]+))'
+)
 # A comment needs a space before it, since names such as "Na(+)!" go unescaped in real files.
 TRAILER = re.compile(r'\s!.*|\s\{[^\s{}="]+\s?=.*')
-TITLE = re.compile(rf"\S+[:/]title\s+{QUOTED.pattern}")
 # With these a relationship says "none" or "only", and with a maximum alone "at most".
 NOT_EXISTENTIAL = re.compile(
     r"""\{(?![^}]*\b(?:all_some\s*=\s*"?true|(?:minC|c)ardinality\s*=\s*"?[1-9]))"""
     r"""[^}]*\b(?:all_only\s*=\s*"?true|(?:minC|maxC|c)ardinality\s*=)"""
 )
-TAG = re.compile(r"[\w-]+")
 
 SCOPES = {"EXACT": Role.EXACT, "BROAD": Role.BROAD, "NARROW": Role.NARROW}
-SYNONYM_TAGS = {
+QUOTED_TAGS = {
+    "def": Role.DEFINITION,
     "synonym": Role.RELATED,
     "exact_synonym": Role.EXACT,
     "broad_synonym": Role.BROAD,
     "narrow_synonym": Role.NARROW,
     "related_synonym": Role.RELATED,
 }
-WORD_TAGS = {
+PLAIN_TAGS = {
+    "name": Role.LABEL,
     "is_obsolete": Role.DEPRECATED,
     "replaced_by": Role.REPLACED_BY,
     "alt_id": Role.MERGED_ID,
 }
-TERM_LINKS = {"disjoint_from": Role.DISJOINT, "equivalent_to": Role.EQUIVALENT}
-LOGICAL_TAGS = {"is_a", "relationship", "intersection_of", "union_of", *TERM_LINKS}
+TERM_LINKS = {
+    "is_a": Role.PARENT,
+    "relationship": Role.PARENT,
+    "disjoint_from": Role.DISJOINT,
+    "equivalent_to": Role.EQUIVALENT,
+}
+COMBINATIONS = {"intersection_of": Role.INTERSECTION, "union_of": Role.UNION}
 PROPERTY_LINKS = {
     "is_a": Role.SUB_PROPERTY,
     "equivalent_to": Role.EQUIVALENT_PROPERTY,
     "inverse_of": Role.INVERSE,
 }
 PROPERTY_TYPES = {"is_transitive": "TransitiveProperty", "is_symmetric": "SymmetricProperty"}
+TAGS = {
+    *("ontology", "idspace", "import", "data-version"),
+    *("id", "xref", "xref_analog", "property_value", "is_metadata_tag", "domain", "range"),
+    *(PLAIN_TAGS | QUOTED_TAGS | TERM_LINKS | COMBINATIONS | PROPERTY_LINKS | PROPERTY_TYPES),
+}
+TERM, RELATION = "term", "typedef"
 
 
-COMMON_TAGS = {"id", "name", "def", "synonym", "xref", "subset", "property_value", *LOGICAL_TAGS}
-
-
-def read(lines: Iterable[str], facts: Facts) -> None:
-    reader = _Reader(facts)
-    kind, start = "header", 0
-    clauses: list[Clause] = []
-    line = ""
-    for number, line in enumerate(lines, 1):
-        tag, colon, value = line.partition(":")
-        if tag in COMMON_TAGS and colon:
-            clauses.append((tag, value.strip()))
-        elif line == "\n":
-            continue
-        elif colon and tag.isidentifier():
-            clauses.append((tag.lower(), value.strip()))
-        elif not (bare := line.strip()) or bare[0] in "!#":
-            continue
-        elif bare[0] == "[":
-            reader.read_stanza(kind, start, clauses)
-            kind, start, clauses = bare[1:].partition("]")[0].strip().lower(), number, []
-        elif colon and TAG.fullmatch(tag.strip()):
-            clauses.append((tag.strip().lower(), value.strip()))
-        elif clauses and clauses[-1][1].endswith("\\"):
-            clauses[-1] = (clauses[-1][0], f"{clauses[-1][1][:-1]} {bare}")
-        else:
-            facts.skipped["lines that are not `tag: value`"] += 1
-    if _is_cut_off(line):
-        raise Unreadable("it is cut off in the middle of a line. Download or copy it again.")
-    reader.read_stanza(kind, start, clauses)
-    reader.finish()
-
-
-def _is_cut_off(last_line: str) -> bool:
-    """OBO has no end marker, so only an unfinished last line can give a short file away."""
-    if last_line.endswith("\n") or last_line.lstrip()[:1] in ("", "!", "#"):
-        return False
-    tag, _, value = (part.strip() for part in last_line.partition(":"))
-    if value.startswith('"'):
-        return not QUOTED.match(value) or value.count("[") > value.count("]")
-    return not value or value.endswith(":") or tag == "id"
+def read(text: IO[str], facts: Facts) -> None:
+    _Reader(Stanzas(text, TAGS, facts.skipped), facts).read()
 
 
 def _unescaped(text: str) -> str:
     return ESCAPE.sub(lambda m: ESCAPED.get(m[1], m[1]), text) if "\\" in text else text
 
 
-def _plain(value: str) -> str:
-    return _unescaped(TRAILER.sub("", value) if "!" in value or "{" in value else value).strip()
+def _plain(values: Column) -> Column:
+    """Without comments, qualifiers and escapes."""
+    return rewritten(values, r"[!{\\]", lambda value: _unescaped(TRAILER.sub("", value)).strip())
 
 
 class _Reader:
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
+    def __init__(self, stanzas: Stanzas, facts: Facts) -> None:
+        self.stanzas, self.facts = stanzas, facts
+        self.is_kind = {
+            wanted: np.array([kind == wanted for kind in stanzas.kinds])
+            for wanted in (TERM, RELATION)
+        }
+        self.is_kind[HEADER] = np.arange(len(stanzas.kinds)) == 0
         self.default = facts.base
         self.iri = cache(self._expand)
-        # Relations are declared at the end of a file, so what uses them has to wait.
-        self.pending: list[tuple[str, str, str]] = []
-        self.typedefs: list[tuple[str, list[Clause]]] = []
+        # A short name such as part_of stands for the relation that its first xref gives.
+        self.aliases: dict[str, str] = {}
+        # What each stanza is about.
+        self.iris = np.full(len(stanzas.kinds), "", object)
+
+    def read(self) -> None:
+        is_other = ~np.any(list(self.is_kind.values()), axis=0)
+        self.facts.skipped["stanzas that are neither terms nor relations"] += int(is_other.sum())
+        self._read_header()
+        self._read_ids()
+        self._read_texts()
+        self._read_logic()
+        self._read_relations()
 
     def _expand(self, identifier: str) -> str:
         return expanded(_unescaped(identifier), self.facts.prefixes, self.default)
 
-    def read_stanza(self, kind: str, line: int, clauses: list[Clause]) -> None:
-        if kind == "header":
-            self._read_header(clauses)
-            return
-        ids = [value for tag, value in clauses if tag == "id"]
-        if kind not in ("term", "typedef"):
-            self.facts.skipped["stanzas that are neither terms nor relations"] += 1
-        elif len(ids) > 1:
-            raise Unreadable(f"the stanza at line {line} has two ids. Put [Term] before each term.")
-        elif not ids or not (identifier := _plain(ids[0])):
-            raise Unreadable(f"the stanza at line {line} has no id. The file may be cut off.")
-        elif kind == "term":
-            iri = expanded(identifier, self.facts.prefixes, self.default)
-            self.facts.declare(iri)
-            self._read_clauses(iri, clauses)
-        else:
-            self.typedefs.append((identifier, clauses))
+    def _relation(self, name: str) -> str:
+        return self.aliases.get(name) or self.iri(name)
 
-    def _read_header(self, clauses: list[Clause]) -> None:
+    def _clauses(self, tag: str, *kinds: str) -> pa.Table:
+        clauses = self.stanzas.clauses(tag)
+        is_wanted = np.any([self.is_kind[kind] for kind in kinds], axis=0)
+        wanted = is_wanted[clauses["stanza"].to_numpy()]
+        return clauses if wanted.all() else clauses.filter(wanted)
+
+    def _values(self, tag: str, *kinds: str) -> list[tuple[int, str]]:
+        """(stanza, plain value), where that is not empty."""
+        clauses = self._clauses(tag, *kinds)
+        clauses = clauses.set_column(1, "value", _plain(clauses["value"]))
+        return [clause for clause in each_row(clauses, "stanza value") if clause[1]]
+
+    def _property_values(self, *kinds: str) -> Iterator[tuple[int, str, str]]:
+        """(stanza, property, text or IRI)"""
+        clauses = self._clauses("property_value", *kinds)
+        found = clauses.set_column(1, "v", pc.extract_regex(clauses["value"], PROPERTY_VALUE))
+        for at, name, text, other in each_row(
+            found.drop_null().flatten(), "stanza v.property v.text v.id"
+        ):
+            yield at, name, self._expand(other) if other else _unescaped(text)
+
+    def _read_header(self) -> None:
         facts = self.facts
-        name = _plain(dict(clauses).get("ontology", ""))
+        name = dict(self._values("ontology", HEADER)).get(0, "")
         iri = name if ":" in name or not name else f"{OBO}{name.removesuffix('.obo')}.owl"
         if name:
             facts.declare(iri, OWL + "Ontology")
             self.default = iri.removesuffix(".owl") + "#"
-        for tag, value in clauses:
-            words = _plain(value).split()
-            if tag == "idspace" and len(words) > 1:
+        for _, text in self._values("idspace", HEADER):
+            if len(words := text.split()) > 1:
                 facts.prefixes[words[0]] = words[1]
-            elif tag == "import" and words:
-                facts.link(iri, Role.IMPORTS, _plain(value))
-            elif tag == "property_value" and (title := TITLE.match(value)):
-                facts.texts[Role.TITLE].append((iri, _unescaped(title[1]), ""))
-            elif tag == "data-version":
-                facts.link(iri, Role.VERSION_IRI, _plain(value))
+        for tag, role in (("import", Role.IMPORTS), ("data-version", Role.VERSION_IRI)):
+            facts.links[role] += [(iri, text) for _, text in self._values(tag, HEADER)]
+        for _, property_, text in self._property_values(HEADER):
+            if property_.endswith((":title", "/title")):
+                facts.texts[Role.TITLE].append((iri, text, ""))
 
-    def _read_clauses(self, iri: str, clauses: list[Clause]) -> None:
-        facts, texts = self.facts, self.facts.texts
-        xrefs = texts[Role.XREF]
-        for tag, value in clauses:
-            if tag in ("xref", "xref_analog"):
-                xrefs.append((iri, _plain(value).partition(' "')[0], ""))
-            elif tag == "name":
-                texts[Role.LABEL].append((iri, _plain(value), ""))
-            elif tag in SYNONYM_TAGS or tag == "def":
-                pattern = QUOTED if "\\" in value else QUOTED_WITHOUT_ESCAPES
-                # Word processors curl the quotes.
-                if not (quoted := pattern.match(value) or QUOTED.match(re.sub("[“”]", '"', value))):
-                    facts.skipped["synonyms and definitions that are not in quotes"] += 1
-                    continue
-                role = SCOPES.get(quoted[2].upper(), SYNONYM_TAGS.get(tag, Role.DEFINITION))
-                texts[role].append((iri, _unescaped(quoted[1]), ""))
-            elif tag in LOGICAL_TAGS:
-                if "gci_" in value:
-                    facts.skipped["axioms about an unnamed class"] += 1
-                elif "{" in value and NOT_EXISTENTIAL.search(value):
-                    facts.skipped["restrictions that give no edge (only, value, cardinality)"] += 1
-                    if tag == "intersection_of":
-                        self.pending.append((iri, tag, ""))
-                else:
-                    self.pending.append((iri, tag, value))
-            elif tag in WORD_TAGS:
-                texts[WORD_TAGS[tag]].append((iri, _plain(value), ""))
-            elif tag == "property_value":
-                self._read_property_value(iri, value)
-
-    def _read_property_value(self, iri: str, value: str) -> None:
-        words = value.split(None, 1)
-        if len(words) == 2:
-            quoted = QUOTED.match(words[1])
-            text = _unescaped(quoted[1]) if quoted else self.iri(words[1].split()[0])
-            self.facts.annotate(iri, self.iri(words[0]), text)
-
-    def finish(self) -> None:
-        facts = self.facts
-        # A short name such as part_of stands for the relation that its first xref gives.
-        aliases = {
-            name: self.iri(xrefs[0])
-            for name, clauses in self.typedefs
-            if ":" not in name
-            and (xrefs := [v.split()[0] for tag, v in clauses if tag == "xref" and ":" in v])
+    def _read_ids(self) -> None:
+        facts, is_term = self.facts, self.is_kind[TERM]
+        ids = self._clauses("id", TERM, RELATION)
+        stanzas, names = ids["stanza"].to_numpy(), np.full(len(is_term), "", object)
+        names[stanzas] = _plain(ids["value"]).to_numpy()
+        faults = {
+            "has two ids. Put [Term] before each term.": np.bincount(stanzas) > 1,
+            "has no id. The file may be cut off.": (names == "")
+            & (is_term | self.is_kind[RELATION]),
         }
+        for fault, has_it in faults.items():
+            if has_it.any():
+                line = self.stanzas.first_lines[has_it.argmax()]
+                raise Unreadable(f"the stanza at line {line} {fault}")
 
-        def relation(name: str) -> str:
-            return aliases.get(name) or self.iri(name)
+        for at, xref in reversed(self._values("xref", RELATION)):
+            if ":" in xref and ":" not in names[at]:
+                self.aliases[names[at]] = self.iri(xref.split()[0])
+        terms = [expanded(name, facts.prefixes, self.default) for name in names[is_term].tolist()]
+        facts.links[Role.TYPE] += [(iri, CLASS) for iri in terms]
+        self.iris[is_term] = terms
+        self.iris[self.is_kind[RELATION]] = [*map(self._relation, names[self.is_kind[RELATION]])]
 
-        @cache
-        def node_of(tag: str, value: str) -> str:
-            words = value.partition("!")[0].partition("{")[0].split()
-            if len(words) == 2 and tag in ("relationship", "intersection_of"):
-                node = self.iri(words[1])
-                return node if words[0] == "is_a" else facts.some(relation(words[0]), node)
-            if words and tag != "relationship":
-                return self.iri(words[0])
-            # An operand that was left out still keeps the others from being a definition.
-            return facts.blank if tag == "intersection_of" else ""
+    def _read_texts(self) -> None:
+        facts, iris = self.facts, pa.array(self.iris, pa.string())
+        for tag, role in (PLAIN_TAGS | dict.fromkeys(("xref", "xref_analog"), Role.XREF)).items():
+            clauses = self._clauses(tag, TERM, RELATION)
+            texts = _plain(clauses["value"])
+            if role == Role.XREF:
+                texts = pc.replace_substring_regex(texts, ' ".*', "")
+            facts.add_texts(role, iris.take(clauses["stanza"]), texts)
+        for tag, role in QUOTED_TAGS.items():
+            quoted = self._quoted(self._clauses(tag, TERM, RELATION))
+            roles = mapped(
+                quoted["v.scope"], lambda word, r=role: SCOPES.get(word.upper(), r), pa.string()
+            )
+            for found in pc.unique(roles).to_pylist():
+                own = quoted.filter(pc.equal(roles, found))
+                texts = rewritten(own["v.text"], r"\\", _unescaped)
+                facts.add_texts(Role(found), iris.take(own["stanza"]), texts)
+        for at, name, text in self._property_values(TERM, RELATION):
+            facts.annotate(self.iris[at], self.iri(name), text)
 
-        operands = defaultdict(list)
-        for iri, tag, value in self.pending:
-            if not (node := node_of(tag, value)):
-                facts.skipped["relationships that are not `relation id`"] += 1
-            elif tag.endswith("_of"):
-                operands[iri, Role.UNION if tag == "union_of" else Role.INTERSECTION].append(node)
-            else:
-                facts.link(iri, TERM_LINKS.get(tag, Role.PARENT), node)
-        for (iri, role), nodes in operands.items():
-            # One operand alone is a leftover, and would claim that two classes are the same.
-            if len(nodes) > 1:
-                facts.link(iri, Role.EQUIVALENT, facts.combination(role, nodes))
-            elif role == Role.INTERSECTION:
-                facts.link(iri, Role.PARENT, nodes[0])
+    def _quoted(self, clauses: pa.Table) -> pa.Table:
+        # Word processors curl the quotes.
+        values = rewritten(clauses["value"], r'^[“”]|^"[^"]*$', lambda v: re.sub("[“”]", '"', v))
+        found = pc.extract_regex(values, QUOTED)
+        self.facts.skipped["synonyms and definitions that are not in quotes"] += found.null_count
+        return clauses.set_column(1, "v", found).drop_null().flatten()
 
-        for name, clauses in self.typedefs:
-            is_annotation = _plain(dict(clauses).get("is_metadata_tag", "")).lower() == "true"
-            facts.declare(relation(name), ANNOTATION_PROPERTY if is_annotation else OBJECT_PROPERTY)
-            self._read_clauses(relation(name), [c for c in clauses if c[0] not in LOGICAL_TAGS])
-            for tag, value in clauses:
-                if not (text := _plain(value)):
-                    continue
-                if tag in PROPERTY_LINKS:
-                    facts.link(relation(name), PROPERTY_LINKS[tag], relation(text))
-                elif tag in ("domain", "range"):
-                    facts.link(relation(name), Role(tag), self.iri(text))
-                elif tag in PROPERTY_TYPES and text.lower() == "true":
-                    facts.declare(relation(name), OWL + PROPERTY_TYPES[tag])
+    def _read_logic(self) -> None:
+        facts = self.facts
+        for tag, role in TERM_LINKS.items():
+            facts.links[role] += self._links(tag)
+        for tag, role in COMBINATIONS.items():
+            operands = defaultdict(list)
+            for iri, node in self._links(tag):
+                operands[iri].append(node)
+            for iri, nodes in operands.items():
+                # One operand alone is a leftover, and would claim that two classes are the same.
+                if len(nodes) > 1:
+                    facts.link(iri, Role.EQUIVALENT, facts.combination(role, nodes))
+                elif role == Role.INTERSECTION:
+                    facts.link(iri, Role.PARENT, nodes[0])
+
+    def _links(self, tag: str) -> Iterator[tuple[str, str]]:
+        """(term, node) for each of the terms' clauses with this tag."""
+        clauses = self._clauses(tag, TERM)
+        values = clauses["value"].combine_chunks().dictionary_encode()
+        at = values.indices.to_numpy()
+        nodes = np.full(len(values.dictionary), "", object)
+        uses = np.bincount(at).tolist()
+        for number, value in enumerate(values.dictionary.to_pylist()):
+            nodes[number], fault = self._interpret(tag, value)
+            if fault:
+                self.facts.skipped[fault] += uses[number]
+        kept = (nodes != "")[at]
+        terms = self.iris[clauses["stanza"].to_numpy()[kept]]
+        return zip(terms.tolist(), nodes[at[kept]].tolist(), strict=True)
+
+    def _interpret(self, tag: str, value: str) -> tuple[str, str]:
+        """The node that a clause leads to, and why it is skipped. Either may be empty."""
+        # An operand that was left out still keeps the others from being a definition.
+        left_out = self.facts.blank if tag == "intersection_of" else ""
+        if "gci_" in value:
+            return "", "axioms about an unnamed class"
+        if "{" in value and NOT_EXISTENTIAL.search(value):
+            return left_out, "restrictions that give no edge (only, value, cardinality)"
+        words = value.partition("!")[0].partition("{")[0].split()
+        if len(words) == 2 and tag in ("relationship", "intersection_of"):
+            node = self.iri(words[1])
+            if words[0] != "is_a":
+                node = self.facts.some(self._relation(words[0]), node)
+            return node, ""
+        if words and tag != "relationship":
+            return self.iri(words[0]), ""
+        return left_out, "" if left_out else "relationships that are not `relation id`"
+
+    def _read_relations(self) -> None:
+        facts, iris = self.facts, self.iris
+
+        def marked(tag: str) -> set[int]:
+            return {at for at, text in self._values(tag, RELATION) if text.lower() == "true"}
+
+        annotations = marked("is_metadata_tag")
+        for at in np.flatnonzero(self.is_kind[RELATION]).tolist():
+            facts.declare(iris[at], ANNOTATION_PROPERTY if at in annotations else OBJECT_PROPERTY)
+        for tag, kind in PROPERTY_TYPES.items():
+            facts.links[Role.TYPE] += [(iris[at], OWL + kind) for at in marked(tag)]
+        for tag, role in PROPERTY_LINKS.items():
+            facts.links[role] += [
+                (iris[at], self._relation(to)) for at, to in self._values(tag, RELATION)
+            ]
+        for role in (Role.DOMAIN, Role.RANGE):
+            facts.links[role] += [
+                (iris[at], self.iri(to)) for at, to in self._values(role, RELATION)
+            ]

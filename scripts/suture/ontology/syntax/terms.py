@@ -137,7 +137,7 @@ def _read_lists(table: Table, iris: list[str], path: StrPath, facts: Facts) -> N
     for role in (*SCOPES, Role.XREF):
         facts.texts[role] += listed(role)
     # BioPortal lists the synonyms of all scopes together, beside a column for each scope.
-    scoped = {name for scope in SCOPES for name in facts.texts[scope]}
+    scoped = set(facts.texts_of(*SCOPES))
     facts.texts[Role.EXACT] += [name for name in listed("synonyms") if name not in scoped]
     cuis = [(iri, f"UMLS:{cui}", "") for iri, cui, _ in listed("cui") if CUI.fullmatch(cui)]
     facts.texts[Role.XREF] += cuis

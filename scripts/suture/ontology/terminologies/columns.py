@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import IO, Any
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -61,16 +61,6 @@ def batches(
             raise SutureError(
                 f"{path}: it is cut off or has been edited ({cause}). Use the file as released."
             ) from error
-
-
-def each_row(table: pa.Table, columns: str) -> Iterator[tuple[Any, ...]]:
-    for batch in table.select(columns.split()).to_batches(1 << 16):
-        yield from zip(*(c.to_numpy(zero_copy_only=False).tolist() for c in batch), strict=True)
-
-
-def among(values: pa.Array | pa.ChunkedArray, wanted: Sequence[str] | pa.ChunkedArray) -> pa.Array:
-    is_column = isinstance(wanted, pa.ChunkedArray)
-    return pc.is_in(values, wanted if is_column else pa.array(wanted, pa.string()))
 
 
 def check_ids(files: Files, table: pa.Table, column: str, pattern: str = r"\d+") -> None:

@@ -82,17 +82,16 @@ def _scopes(preferred: str, relations: list[tuple[str, str, str]]) -> dict[str, 
 
 def restate(facts: Facts) -> None:
     """Make classes of the records among RDF statements, with the terms two links away."""
-    records = {iri for iri, kind in facts.links[Role.TYPE] if is_mesh_record(kind)}
+    records = set(facts.typed(*filter(is_mesh_record, facts.types())))
     linked: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for subject, relation, node in facts.assertions:
         linked[relation.removeprefix(MESH_VOCABULARY)][subject].append(node)
     for concept, term in facts.links[Role.PREFERRED]:
         linked["preferredTerm"][concept].append(term)
     names: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
-    for role in (Role.LABEL, Role.PREFERRED):
-        for node, text, language in facts.texts[role]:
-            names[node].append((text, language))
-    notes = {node: (text, language) for node, text, language in facts.texts[Role.DEFINITION]}
+    for node, text, language in facts.texts_of(Role.LABEL, Role.PREFERRED):
+        names[node].append((text, language))
+    notes = {node: (text, language) for node, text, language in facts.texts_of(Role.DEFINITION)}
     inactive = {node for node, value in facts.values(Role.ACTIVE) if value in ("false", "0")}
     facts.forget()
 

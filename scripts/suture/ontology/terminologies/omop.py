@@ -6,11 +6,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suture.core.job import log
+from suture.ontology.arrow import among, each_row
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
 from suture.ontology.naming import SEMANTIC_TAG
 from suture.ontology.terminologies import identifiers
-from suture.ontology.terminologies.columns import among, check_ids, each_row, read_columns
+from suture.ontology.terminologies.columns import check_ids, read_columns
 from suture.ontology.terminologies.releases import MAIN, Files, Release
 from suture.ontology.vocabulary import Role
 
@@ -65,10 +66,9 @@ def read(release: Release, facts: Facts) -> None:
         parts["synonyms"], "concept_id concept_synonym_name", "language_concept_id"
     )
     synonyms = synonyms.filter(among(synonyms["concept_id"], codes))
-    for code, text, language in each_row(
-        synonyms, "concept_id concept_synonym_name language_concept_id"
-    ):
-        text = SEMANTIC_TAG.sub("", text) if text.endswith(")") else text
+    texts = pc.replace_substring_regex(synonyms["concept_synonym_name"], SEMANTIC_TAG, "")
+    synonyms = synonyms.append_column("text", texts)
+    for code, text, language in each_row(synonyms, "concept_id text language_concept_id"):
         facts.texts[Role.EXACT].append(
             (iri_of(code), text, LANGUAGES.get(language, OTHER_LANGUAGE))
         )

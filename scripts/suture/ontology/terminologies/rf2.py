@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suture.core.job import log
+from suture.ontology.arrow import among, each_row
 from suture.ontology.facts import Facts
-from suture.ontology.terminologies.columns import among, check_ids, each_row, read_columns
+from suture.ontology.terminologies.columns import check_ids, read_columns
 from suture.ontology.terminologies.identifiers import SNOMED_CT, adopt
 from suture.ontology.terminologies.releases import MAIN, Files, Release, rf2_type
 from suture.ontology.vocabulary import Role

@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suture.core.job import log
+from suture.ontology.arrow import among, each_row
 from suture.ontology.facts import Facts
 from suture.ontology.terminologies import identifiers
-from suture.ontology.terminologies.columns import Filter, among, each_row, read_columns
+from suture.ontology.terminologies.columns import Filter, read_columns
 from suture.ontology.terminologies.releases import MAIN, Release
 from suture.ontology.vocabulary import Role
 

@@ -1,0 +1,59 @@
+"""Steps on whole Arrow columns, which cost a fraction of a Python loop over the rows."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Column = pa.Array | pa.ChunkedArray
+
+
+def table_of(rows: Collection[Sequence[object]], schema: pa.Schema) -> pa.Table:
+    columns = [pa.array([*map(itemgetter(at), rows)], kind) for at, kind in enumerate(schema.types)]
+    return pa.table(columns, schema=schema)
+
+
+def each_row(table: pa.Table, columns: str) -> Iterator[tuple[Any, ...]]:
+    for batch in table.select(columns.split()).to_batches(1 << 16):
+        yield from zip(*(c.to_numpy(zero_copy_only=False).tolist() for c in batch), strict=True)
+
+
+def among(values: Column, wanted: Iterable[str] | Column) -> Column:
+    is_column = isinstance(wanted, Column)
+    return pc.is_in(values, wanted if is_column else pa.array(wanted, pa.string()))
+
+
+def matches(texts: Column, pattern: str) -> np.ndarray:
+    return np.array(pc.match_substring_regex(texts, pattern), bool)
+
+
+def rewritten(texts: Column, pattern: str, rewrite: Callable[[str], str]) -> Column:
+    """Only the texts in which `pattern` is found are rewritten."""
+    where = matches(texts, pattern)
+    if not where.any():
+        return texts
+    new = pa.array(map(rewrite, texts.filter(where).to_pylist()), texts.type)
+    return pc.replace_with_mask(texts, where, new)
+
+
+def mapped(values: Column, function: Callable[[Any], Any], kind: pa.DataType) -> Column:
+    """The function is called once for each distinct value."""
+    distinct = pc.unique(values)
+    return pa.array(map(function, distinct.to_pylist()), kind).take(pc.index_in(values, distinct))
+
+
+def ascending(table: pa.Table, columns: Iterable[str]) -> pa.Table:
+    """Rows that are equal in these columns keep their order."""
+    return table.combine_chunks().sort_by([(column, "ascending") for column in columns])
+
+
+def first_rows(table: pa.Table, keys: Sequence[str], order: Sequence[str] = ()) -> pa.Table:
+    """Sorted by `keys`, with only the first in `order` of the rows that are equal in them."""
+    table = ascending(table, [*keys, *order])
+    is_first = np.arange(len(table)) == 0
+    for key in keys:
+        is_first[1:] |= np.asarray(pc.not_equal(table[key][1:], table[key][:-1]))
+    return table.filter(is_first)
