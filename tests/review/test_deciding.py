@@ -255,6 +255,14 @@ def test_terms_may_share_a_class(curator, build, tmp_path):
     assert [row["object_label"] for row in curator.export(tmp_path / "d.tsv")] == ["Heart"] * 2
 
 
+def test_a_term_that_only_mentions_a_class_is_not_shown_as_its_match(curator, build):
+    scores = [("1", "1", 0.99, "skos:relatedMatch")]
+    curator.open(build({"a": ({"1": "no heart"}, HUMAN, scores)}, terms=True))
+    assert curator.texts(".row .relation") == ["related"]
+    assert "means something else" in curator.text(".evidence")
+    assert "threshold" not in curator.text(".evidence")
+
+
 def test_two_people_at_one_browser_each_keep_their_words(curator, build, tmp_path):
     curator.open(build(TASK))
     curator.write("w", "Bo")

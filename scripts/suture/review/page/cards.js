@@ -8,6 +8,7 @@ import { VERDICTS } from "./session.js";
 /** @import { Child, Children } from "./dom.js" */
 
 const MOST_SYNONYMS = 6;
+const ONLY_RELATED = "Not mapped: the term mentions this class, but means something else.";
 
 /** @type {Record<string, [badge: string, explanation: string]>} */
 const REASON_TEXTS = {
@@ -49,7 +50,8 @@ export const verdictBadge = (verdict) => verdict !== "" && badge(verdict);
  * @param {Pair} pair
  */
 export function relationMark({ proposal }) {
-  const word = proposal !== "accepted" && VERDICTS[proposal].button;
+  if (proposal === "accepted") return null;
+  const word = proposal === "related" ? proposal : VERDICTS[proposal].button;
   return word ? h("span.relation", word.toLowerCase()) : null;
 }
 
@@ -123,17 +125,20 @@ export function classCard(run, pair, side, onBranch) {
 export function evidenceCard(run, pair) {
   const { name } = VERDICTS[pair.proposal];
   const proposed = pair.score !== null;
+  const isNearMiss = pair.reason === "near_miss";
+  const isOnlyRelated = isNearMiss && pair.proposal === "related";
+  const why = isOnlyRelated ? ONLY_RELATED : REASON_TEXTS[pair.reason][1];
   return h(
     "section.card.evidence",
     h("div.score", h("strong", scoreText(pair)), proposed && h("small", name)),
     h(
       "div",
-      h("p", reasonBadge(pair), " ", pair.claim?.evidence || REASON_TEXTS[pair.reason][1]),
+      h("p", reasonBadge(pair), " ", pair.claim?.evidence || why),
       pair.reason !== "disputed" && pair.note && h("p", pair.note),
       !(pair.claim?.evidence ?? "").includes(pair.evidence) &&
         h("p", h("span.muted", "Evidence: "), pair.evidence),
       pair.axiom && h("p.trouble", "Conflicts with: ", pair.axiom),
-      pair.reason === "near_miss" && h("small", `The threshold is ${run.summary.threshold}.`),
+      isNearMiss && !isOnlyRelated && h("small", `The threshold is ${run.summary.threshold}.`),
     ),
   );
 }
