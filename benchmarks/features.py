@@ -18,7 +18,7 @@ from suture.core.config import WORKFLOW_DIR
 from suture.core.files import write_text
 
 METHODS = ["ensemble", "exact", "scbow-dae", "wieting", "biohan"]
-AFTER_DECISIONS = {"align", "evaluate", "biohan_table2", "changes", "figures", "report"}
+AFTER_DECISIONS = {"align", "export", "evaluate", "biohan_table2", "changes", "report"}
 DECISIONS = 100
 PART_OF = "\n[Typedef]\nid: part_of\nis_transitive: true\n"
 

@@ -3,4 +3,5 @@ from suture.review.page.render import write_report
 
 with job(snakemake.log[0]):
     params = snakemake.params
-    write_report(snakemake.output.page, params.tasks, params.evaluation, params.figures)
+    page = snakemake.output.page
+    write_report(page, params.tasks, params.evaluation, params.figures, params.packed)

@@ -9,6 +9,12 @@ FIGURES = {
 }
 # Without a reference the report need not wait for the evaluation.
 SHOWN_EVALUATION = {name: f"results/{name}.tsv" for name in EVALUATION_COLUMNS if FIGURES}
+# By the folder of each source's and target's tables.
+PACKED = {
+    ONTOLOGY.format(ontology=task[side]): f"work/report/{task[side]}.txt"
+    for task in TASKS.values()
+    for side in ("source", "target")
+}
 
 FINAL_TARGETS.append(REPORT)
 
@@ -47,9 +53,33 @@ def reported_files(wildcards):
     return list(dict.fromkeys(files))
 
 
+rule pack_ontologies:
+    """The part of the report that no decision changes."""
+    input:
+        list(PACKED),
+    output:
+        list(PACKED.values()),
+    log:
+        "logs/pack_ontologies.log",
+    params:
+        code=code_digest("pack_ontologies.py"),
+        term_lists=[ONTOLOGY.format(ontology=t["source"]) for t in TASKS.values() if "terms" in t],
+    # It then waits for the matcher, which takes every core, and runs beside `align`.
+    priority: -1
+    threads: 1
+    resources:
+        mem_mb=memory(1000, 30),
+        runtime=minutes(10, 0.05),
+    conda:
+        "../../envs/tables.yaml"
+    script:
+        "../../scripts/pack_ontologies.py"
+
+
 rule report:
     input:
         runs=reported_files,
+        packed=list(PACKED.values()),
         evaluation=list(SHOWN_EVALUATION.values()),
     output:
         page=report(REPORT, category="Review"),
@@ -65,6 +95,7 @@ rule report:
         tasks=reported_tasks,
         evaluation=SHOWN_EVALUATION,
         figures=FIGURES,
+        packed=PACKED,
     threads: 1
     resources:
         mem_mb=memory(1000, 30),

@@ -6,11 +6,11 @@ from suture.workflow.paths import as_input
 from suture.workflow.decisions import decision_checksums
 
 DECIDED = "work/tasks/{task}/{method}/decisions.parquet"
-RESULTS = {name: f"results/{{task}}/{{method}}/{name}" for name in result_names.RESULT_FILES}
+RESULTS = {name: f"results/{{task}}/{{method}}/{name}" for name in result_names.EXPORTS}
 MAPPINGS = RESULTS[result_names.MAPPINGS]
 REPAIRS = RESULTS[result_names.REPAIRS]
 DECISIONS_REPORT = RESULTS[result_names.DECISIONS_REPORT]
-PROVENANCE = RESULTS[result_names.PROVENANCE]
+PROVENANCE = "results/{task}/{method}/" + result_names.PROVENANCE
 # The tables that Snakemake's own report shows.
 FOR_REVIEW = {MAPPINGS: "mappings", REPAIRS: "repairs", DECISIONS_REPORT: "decisions"}
 
@@ -47,6 +47,7 @@ def for_review(path):
 
 
 rule align:
+    """Apply the decisions, select and repair."""
     input:
         candidates=CANDIDATES,
         source=source_of,
@@ -58,7 +59,7 @@ rule align:
     output:
         judged=JUDGED,
         decided=DECIDED,
-        results=[for_review(path) if path in FOR_REVIEW else path for path in RESULTS.values()],
+        provenance=PROVENANCE,
     log:
         "logs/align/{task}/{method}.log",
     benchmark:
@@ -68,7 +69,6 @@ rule align:
         content=content_of(learnt_from(task_file("training"))),
         settings=settings_of_run,
         decisions=decisions_of,
-        publish=lambda wildcards: task_of(wildcards)["publish"],
     threads: 1
     resources:
         mem_mb=memory(1000, 40),
@@ -77,3 +77,30 @@ rule align:
         "../../envs/tables.yaml"
     script:
         "../../scripts/align.py"
+
+
+rule export:
+    """Write the files that users take away. It is apart so that the report need not wait for it."""
+    input:
+        judged=JUDGED,
+        decided=DECIDED,
+        provenance=PROVENANCE,
+        source=source_of,
+        target=target_of,
+    output:
+        results=[for_review(path) if path in FOR_REVIEW else path for path in RESULTS.values()],
+    log:
+        "logs/export/{task}/{method}.log",
+    benchmark:
+        "logs/export/{task}/{method}.benchmark.tsv"
+    params:
+        code=code_digest("export.py"),
+        publish=lambda wildcards: task_of(wildcards)["publish"],
+    threads: 1
+    resources:
+        mem_mb=memory(1000, 40),
+        runtime=minutes(10, 0.2),
+    conda:
+        "../../envs/tables.yaml"
+    script:
+        "../../scripts/export.py"

@@ -1,4 +1,6 @@
 import csv
+import re
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import ontology
-from suture.core.spreadsheet import as_text, from_text
+from suture.core.spreadsheet import as_text, format_table, from_text
 from suture.mappings.prefixes import BUILT_IN, compress
 from suture.mappings.provenance import describe, flattened
 from suture.mappings.reading import read_mappings
@@ -59,6 +61,14 @@ def test_usual_iris_get_their_usual_prefixes():
         "SCTID:80891009",
         "shop:Left_lung",
     ]
+
+
+@given(*[st.lists(st.text("ab", max_size=3), unique=unique) for unique in (True, False)])
+def test_rows_are_found_whichever_list_is_longer(iris, wanted):
+    classes = ontology("urn:", dict.fromkeys(iris, "name"))
+    known = classes.classes["iri"].tolist()
+    expected = [known.index(f"urn:{id_}") if id_ in iris else -1 for id_ in wanted]
+    assert classes.rows_of([f"urn:{id_}" for id_ in wanted]).tolist() == expected
 
 
 def test_well_known_namespaces_get_their_registered_prefixes():
@@ -158,6 +168,19 @@ def test_no_cell_starts_a_formula(tmp_path, label):
         cells = [cell for row in csv.reader(file, delimiter="\t") for cell in row]
     assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
     assert from_text(as_text(pd.Series([label]))[0]) == label.strip()
+
+
+@given(st.lists(st.text("a \t\n\r\"'=-é\xa0\x85\u2003\u2028", max_size=5), min_size=1))
+def test_any_text_is_one_cell_of_one_row(texts):
+    frame = pd.DataFrame({"text": texts, "mixed": [0.5, *texts[1:]], "number": range(len(texts))})
+    with patch("suture.core.spreadsheet.ROWS_AT_ONCE", 3):
+        _, *rows = csv.reader(format_table(frame).splitlines(), delimiter="\t")
+    expected = [re.sub("[\t\n\r\x85\u2028]+", " ", text).strip() for text in texts]
+    assert [from_text(row[0]) for row in rows] == expected
+    assert [row[1:] for row in rows] == [["0.5000", "0"]] + [
+        [row[0], str(number)] for number, row in enumerate(rows[1:], 1)
+    ]
+    assert not any(row[0].startswith(("=", "-")) for row in rows)
 
 
 def test_provenance_holds_no_folder_or_secret(tmp_path):

@@ -42,7 +42,7 @@ def test_decisions_and_references_rerun_only_what_follows_them(tmp_path):
         # A file moved here from the downloads folder is older than the results.
         os.utime(decisions, (1e9, 1e9))
         ran = rules_run(run_workflow(tmp_path, *targets, config=config))
-        assert ran == {"align", "evaluate", *also_run}
+        assert ran == {"align", "export", "evaluate", *also_run}
         scores = pd.read_csv(evaluation, sep="\t").query("protocol == 'oaei'")
         assert scores[["task", "method", "f1"]].to_numpy().tolist() == [
             [name, *result] for name in "tg" for result in (["exact", f1], ["peer", 1.0])

@@ -56,8 +56,8 @@ def test_two_clean_runs_write_the_same_bytes(finished, root, tmp_path):
     ("settings", "rules"),
     [
         ({}, []),
-        ({"ensemble": {"threshold": 0.9}}, ["align", "report"]),
-        ({"xrefs": False}, ["align", "match_ensemble", "report"]),
+        ({"ensemble": {"threshold": 0.9}}, ["align", "export", "report"]),
+        ({"xrefs": False}, ["align", "export", "match_ensemble", "report"]),
     ],
 )
 def test_a_setting_reruns_only_what_uses_it(finished, root, settings, rules):
@@ -67,8 +67,8 @@ def test_a_setting_reruns_only_what_uses_it(finished, root, settings, rules):
 @pytest.mark.parametrize(
     ("file", "rules"),
     [
-        ("methods/ensemble/wording.py", ["align", "match_ensemble", "report"]),
-        ("methods/ensemble/swaps.tsv", ["align", "match_ensemble", "report"]),
+        ("methods/ensemble/wording.py", ["align", "export", "match_ensemble", "report"]),
+        ("methods/ensemble/swaps.tsv", ["align", "export", "match_ensemble", "report"]),
         ("review/page/review.css", ["report"]),
         ("methods/biohan/hgat.py", []),
     ],

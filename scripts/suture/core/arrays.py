@@ -4,6 +4,8 @@ __lazy_modules__ = ["scipy.sparse"]
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 
@@ -35,6 +37,18 @@ def split_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def is_in(wanted: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return np.asarray(pd.Index(wanted).isin(keys))
+
+
+def positions_in(distinct: pd.Series, wanted: pd.Series) -> np.ndarray:
+    """Where each wanted text is among the distinct ones, or -1. Only the shorter list is hashed."""
+    if len(distinct) <= len(wanted):
+        return np.array(pc.index_in(pa.array(wanted), pa.array(distinct)).fill_null(-1), np.int64)
+    codes, texts = pd.factorize(wanted)
+    # The last place takes all that is not wanted.
+    positions = np.full(len(texts) + 1, -1)
+    found = pc.index_in(pa.array(distinct), pa.array(texts)).fill_null(-1).to_numpy()
+    positions[found] = np.arange(len(distinct))
+    return np.where(codes < 0, -1, positions[codes])
 
 
 def first_of_each(keys: np.ndarray) -> np.ndarray:

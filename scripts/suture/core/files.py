@@ -3,7 +3,7 @@
 import gzip
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -66,5 +66,10 @@ def atomic(path: StrPath) -> Iterator[Path]:
 
 
 def write_text(path: StrPath, text: str) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+    write_pieces(path, [text])
+
+
+def write_pieces(path: StrPath, pieces: Iterable[str]) -> None:
+    """Write a text that need not be in memory all at once."""
+    with atomic(path) as scratch, open(scratch, "w", encoding="utf-8", newline="\n") as file:
+        file.writelines(pieces)

@@ -9,9 +9,10 @@ import pyarrow.parquet as pq
 from suture.core.files import StrPath, atomic
 
 
-def read_frame(path: StrPath) -> pd.DataFrame:
+def read_frame(path: StrPath, columns: Iterable[str] | None = None) -> pd.DataFrame:
+    """All columns, or those of `columns` that the file has."""
     # pandas.read_parquet would import the whole dataset machinery, in every job.
-    frame: pd.DataFrame = pq.ParquetFile(path).read().to_pandas()
+    frame: pd.DataFrame = pq.ParquetFile(path).read(columns).to_pandas()
     return frame
 
 

@@ -1,23 +1,21 @@
-"""Writes a mapping table for other tools: as an OWL bridge, a ROBOT template, a FHIR ConceptMap."""
-
-__lazy_modules__ = ["rdflib"]
+"""Writes a mapping table for other tools: as a ROBOT template, and as a FHIR ConceptMap."""
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import batched, groupby
+from operator import itemgetter
 from typing import Any
 from urllib.parse import quote, unquote
 
+import numpy as np
 import pandas as pd
-import rdflib
 
-from suture.core.files import StrPath, atomic, write_text
-from suture.core.spreadsheet import format_table
+from suture.core.files import StrPath, write_pieces
+from suture.core.spreadsheet import write_table
 from suture.mappings.prefixes import OBO, compress, split, well_known_name
-from suture.mappings.provenance import Provenance, flattened, identifier
-from suture.mappings.table import BROAD, EXACT, NARROW, NO_TERM
-from suture.mappings.writing import NOT_IN_XML
+from suture.mappings.provenance import Provenance, identifier
+from suture.mappings.table import BROAD, EXACT, NARROW, NO_TERM, tuples
 from suture.ontology.model import CLASS, DATA_PROPERTY, OBJECT_PROPERTY
 
 OWL_TYPES = {CLASS: "Class", OBJECT_PROPERTY: "ObjectProperty", DATA_PROPERTY: "DatatypeProperty"}
@@ -41,40 +39,12 @@ SYSTEMS = {
 }
 
 
-def write_bridge(path: StrPath, mappings: pd.DataFrame, provenance: Provenance) -> None:
-    """Write exact, broad and narrow matches as OWL axioms. The table has each end's `_kind`."""
-    owl, rdf, rdfs = rdflib.OWL, rdflib.RDF, rdflib.RDFS
-    # This store keeps the order of its triples, so equal runs write the same bytes.
-    graph = rdflib.Graph("SimpleMemory", bind_namespaces="core")
-    bridge = rdflib.URIRef(identifier(provenance, "bridge"))
-    graph.add((bridge, rdf.type, owl.Ontology))
-    for line in flattened(provenance):
-        graph.add((bridge, rdfs.comment, rdflib.Literal(NOT_IN_XML.sub("\ufffd", line))))
-    declare, types = rdf.type, {kind: owl[name] for kind, name in OWL_TYPES.items()}
-    relations = dict.fromkeys(OWL_TYPES, (owl.equivalentProperty, rdfs.subPropertyOf))
-    relations[CLASS] = (owl.equivalentClass, rdfs.subClassOf)
-    # OWL has no axiom between a class and a property.
-    alike = mappings[mappings["subject_kind"] == mappings["object_kind"]]
-    columns = ("subject", "predicate_id", "object", "subject_kind")
-    for subject, predicate, object_, kind in zip(
-        *(alike[c].tolist() for c in columns), strict=True
-    ):
-        ends = [rdflib.URIRef(_valid(iri)) for iri in (subject, object_)]
-        lower, upper = ends[::-1] if predicate == NARROW else ends
-        equivalent, below = relations[kind]
-        graph.add((lower, declare, types[kind]))
-        graph.add((upper, declare, types[kind]))
-        graph.add((lower, equivalent if predicate == EXACT else below, upper))
-    with atomic(path) as scratch, open(scratch, "wb") as file:
-        graph.serialize(file, format="xml")
-
-
 def write_robot_template(
     path: StrPath, mappings: pd.DataFrame, prefixes: Mapping[str, str]
 ) -> None:
     """Write a template that gives each subject its objects as cross-references."""
     columns = {
-        ("subject_id", "ID"): [*map(_valid, mappings["subject"].tolist())],
+        ("subject_id", "ID"): [*map(valid_iri, mappings["subject"].tolist())],
         ("subject_label", ""): mappings["subject_label"].tolist(),
         ("type", "TYPE"): [f"owl:{OWL_TYPES[kind]}" for kind in mappings["subject_kind"].tolist()],
         ("xref", "A oboInOwl:hasDbXref"): compress(mappings["object"].tolist(), prefixes)[0],
@@ -82,36 +52,20 @@ def write_robot_template(
         ("object_label", ""): mappings["object_label"].tolist(),
     }
     table = pd.DataFrame({name: [rule, *cells] for (name, rule), cells in columns.items()})
-    write_text(path, format_table(table))
+    write_table(path, table)
 
 
 def write_concept_map(
     path: StrPath, mappings: pd.DataFrame, provenance: Provenance, title: str
 ) -> None:
     """Write a ConceptMap of FHIR R5, with a group for each pair of code systems."""
-    groups: dict[tuple[str, str], dict[str, dict[str, Any]]] = defaultdict(dict)
-    columns = ("subject", "subject_label", "predicate_id", "object", "object_label", "comment")
     # FHIR can say that a source has no map at all, but not that it has none of one kind.
     unmatched = mappings["object"] == NO_TERM
     partly = (mappings["predicate_id"] != EXACT) | mappings.duplicated("subject", keep=False)
-    rows = mappings[(mappings["subject"] != NO_TERM) & ~(unmatched & partly)]
-    for subject, label, predicate, object_, object_label, comment in zip(
-        *(rows[name].tolist() for name in columns), strict=True
-    ):
-        system, code = _coding(subject)
-        if object_ == NO_TERM:
-            groups[system, ""][code] = _filled(code=code, display=label) | {"noMap": True}
-            continue
-        target_system, target_code = _coding(object_)
-        relationship = RELATIONSHIPS.get(predicate, "related-to")
-        # FHIR demands a comment on some relationships, and has no word for a close match.
-        remark = comment if predicate == EXACT else f"{predicate}. {comment}"
-        element = groups[system, target_system].setdefault(code, _filled(code=code, display=label))
-        element.setdefault("target", []).append(
-            _filled(
-                code=target_code, display=object_label, relationship=relationship, comment=remark
-            )
-        )
+    kept = (mappings["subject"] != NO_TERM) & ~(unmatched & partly)
+    rows = mappings.loc[kept, ["subject_label", "predicate_id", "object_label", "comment"]]
+    rows["source"], rows["code"] = _codings(mappings["subject"][kept])
+    rows["target"], rows["target_code"] = _codings(mappings["object"][kept])
     resource = _filled(
         resourceType="ConceptMap",
         url=identifier(provenance, "concept map"),
@@ -119,20 +73,72 @@ def write_concept_map(
         status="draft",
         description=f"Made by suture {provenance['suture']}.",
     )
-    if groups:
-        resource["group"] = [
-            _filled(source=source, target=target) | {"element": [*elements.values()]}
-            for (source, target), elements in sorted(groups.items())
-        ]
-    write_text(path, json.dumps(resource, ensure_ascii=False) + "\n")
+
+    def pieces() -> Iterator[str]:
+        groups = (
+            _with_list(_filled(source=source, target=target), "element", _elements(group))
+            for (source, target), group in rows.groupby(["source", "target"])
+        )
+        yield from _with_list(resource, "group", groups) if len(rows) else [_json(resource)]
+        yield "\n"
+
+    write_pieces(path, pieces())
 
 
-def _valid(iri: str) -> str:
+def _elements(group: pd.DataFrame) -> Iterator[list[str]]:
+    """The JSON of a group's elements, a thousand at a time."""
+    by_code = group.iloc[np.argsort(pd.factorize(group["code"])[0], kind="stable")]
+    columns = ("code", "subject_label", "target_code", "object_label", "predicate_id", "comment")
+    elements = (_element([*rows]) for _, rows in groupby(tuples(by_code, *columns), itemgetter(0)))
+    return ([_json(some)[1:-1]] for some in batched(elements, 1000))
+
+
+def _element(rows: list[tuple[str, ...]]) -> dict[str, Any]:
+    code, label, target_code, *_ = rows[0]
+    element = _filled(code=code, display=label)
+    if target_code == NO_TERM:
+        return element | {"noMap": True}
+    element["target"] = [
+        _filled(
+            code=code,
+            display=label,
+            relationship=RELATIONSHIPS.get(predicate, "related-to"),
+            # FHIR demands a comment on some relationships, and has no word for a close match.
+            comment=comment if predicate == EXACT else f"{predicate}. {comment}",
+        )
+        for _, _, code, label, predicate, comment in rows
+    ]
+    return element
+
+
+def _with_list(fields: dict[str, Any], name: str, items: Iterable[Iterable[str]]) -> Iterator[str]:
+    """The JSON of an object that ends in a list. Its items are JSON too, and come in pieces."""
+    yield _json(fields | {name: []}).removesuffix("]}")
+    for number, item in enumerate(items):
+        yield ", " * bool(number)
+        yield from item
+    yield "]}"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, check_circular=False)
+
+
+def valid_iri(iri: str) -> str:
     return NOT_IN_IRI.sub(lambda character: quote(character[0]), iri)
+
+
+def _codings(iris: pd.Series) -> Iterator[Any]:
+    """A column of code systems, and one of codes."""
+    positions, distinct = pd.factorize(iris)
+    codings = [*map(_coding, distinct.tolist())]
+    return (pd.array([*map(itemgetter(n), codings)], "str").take(positions) for n in (0, 1))
 
 
 def _coding(iri: str) -> tuple[str, str]:
     """The code system and code of a class."""
+    if iri == NO_TERM:
+        return "", NO_TERM
     namespace, local = split(iri)
     name = well_known_name(namespace)
     if namespace == f"{OBO}{name}_":
@@ -140,10 +146,9 @@ def _coding(iri: str) -> tuple[str, str]:
     if name in SYSTEMS:
         return SYSTEMS[name], local
     start = max(map(iri.rstrip("/#").rfind, "/#")) + 1 or len(namespace)
-    system = iri[:start].rstrip("/#")
-    return _valid(system), " ".join(unquote(iri[start:]).split())
+    return valid_iri(iri[:start].rstrip("/#")), " ".join(unquote(iri[start:]).split())
 
 
 def _filled(**fields: str) -> dict[str, Any]:
     """FHIR allows no empty text."""
-    return {name: text.strip() for name, text in fields.items() if text.strip()}
+    return {name: filled for name, text in fields.items() if (filled := text.strip())}

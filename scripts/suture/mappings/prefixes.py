@@ -2,8 +2,10 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
+from string import digits
 
 OBO = "http://purl.obolibrary.org/obo/"
 
@@ -73,15 +75,23 @@ NAMELESS = frozenset(
 
 def split(iri: str) -> tuple[str, str]:
     """An IRI's namespace and local part."""
+    # IRIs that differ only in their last digits are split alike, unless those end an escape.
+    stem = iri if "%" in iri else iri.rstrip(digits)
+    start = _local_start(iri if stem == iri else stem + "0")
+    return iri[:start], iri[start:]
+
+
+@lru_cache
+def _local_start(iri: str) -> int:
     if long := LONG_NAMESPACE.match(iri):
-        return long[0], iri[long.end() :]
+        return long.end()
     bare = ESCAPE.sub("___", iri) if "%" in iri else iri
     start = max(len(bare.rstrip(LOCAL_CHARACTERS)), 1)
     # `obo/DOID_4` and `#MA_0000072` are numbered, but `#Interleukin_2` is a name.
     numbered = NUMBERED.match(iri, start)
     if numbered and (iri[start - 1] == "/" or numbered[1].isupper()):
-        start = numbered.end()
-    return iri[:start], iri[start:]
+        return numbered.end()
+    return start
 
 
 @cache
@@ -111,7 +121,7 @@ def compress(
 ) -> tuple[list[str], dict[str, str]]:
     """The IRIs as CURIEs and their prefix map, with the `known` prefixes where they fit."""
     iris = list(iris)
-    parts = {iri: split(iri) for iri in set(iris)}
+    namespaces = [sys.intern(split(iri)[0]) for iri in iris]
     declared = {
         namespace: name
         for name, namespace in [*sorted((known or {}).items()), *BUILT_IN.items()]
@@ -119,7 +129,7 @@ def compress(
     }
     names = {
         namespace: well_known_name(namespace) or declared.get(namespace) or plain_name(namespace)
-        for namespace in {namespace for namespace, _ in parts.values()}
+        for namespace in set(namespaces)
     }
     rivals: dict[str, set[str]] = {name.lower(): {ns} for name, ns in BUILT_IN.items()}
     for namespace, name in names.items():
@@ -129,8 +139,7 @@ def compress(
         keeps = namespace == (BUILT_IN.get(name) if built_in else f"{OBO}{name}_")
         if len(rivals[name.lower()]) > 1 and not keeps:
             names[namespace] = unique_name(namespace)
-    curie = {iri: f"{names[namespace]}:{local}" for iri, (namespace, local) in parts.items()}
-    curies = [curie[iri] for iri in iris]
+    curies = [f"{names[ns]}:{iri[len(ns) :]}" for iri, ns in zip(iris, namespaces, strict=True)]
     return curies, dict(sorted((name, namespace) for namespace, name in names.items()))
 
 

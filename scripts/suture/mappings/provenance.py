@@ -3,12 +3,12 @@
 import hashlib
 import json
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from suture import __version__
-from suture.core.files import StrPath, sha256
+from suture.core.files import StrPath, sha256, write_text
 from suture.core.redaction import redacted
 
 Provenance = dict[str, Any]
@@ -22,6 +22,7 @@ def describe(
     settings: dict[str, Any],
     ontologies: Sequence[Mapping[str, Any]],
     files: Mapping[str, Sequence[StrPath]],
+    model_checksum: Callable[[Path], str] = sha256,
 ) -> Provenance:
     """`ontologies` are the `about` of source, target and backgrounds. `files` go by their role."""
     roles = ["source", "target", *(f"background_{n}" for n in range(1, len(ontologies)))]
@@ -37,9 +38,19 @@ def describe(
         },
     }
     if method == "ensemble":
-        checksums = [sha256(path) for files in MODELS for path in sorted(PACKAGE.glob(files))]
+        checksums = [
+            model_checksum(path) for files in MODELS for path in sorted(PACKAGE.glob(files))
+        ]
         provenance["scorer"] = {"sha256": hashlib.sha256("".join(checksums).encode()).hexdigest()}
     return provenance
+
+
+def write_provenance(path: StrPath, provenance: Provenance) -> None:
+    write_text(path, json.dumps(provenance, indent=1) + "\n")
+
+
+def read_provenance(path: StrPath) -> Provenance:
+    return dict(json.loads(Path(path).read_bytes()))
 
 
 def flattened(values: dict[str, Any], prefix: str = "") -> Iterator[str]:

@@ -151,16 +151,17 @@ class _Side:
         names = self.ontology.names[self.ontology.names["cls"].isin(rows)]
         known = set(zip(names["cls"].tolist(), map(squeezed, names["text"].tolist()), strict=True))
 
-        def fit(row: int, label: str) -> bool:
-            today = squeezed(self.labels[row])
+        def fit(row: int, label: str, today: str) -> bool:
             # Retiring a class often puts a word before its label.
             return (row, label) in known or (
-                label in today if self.retired[row] else label == today
+                label in squeezed(today) if self.retired[row] else label == squeezed(today)
             )
 
-        pairs = zip(rows.tolist(), labels.tolist(), strict=True)
+        current = self.ontology.classes["label"].array.take(rows, allow_fill=True, fill_value="")
+        triples = zip(rows.tolist(), labels.tolist(), current.tolist(), strict=True)
         return np.array(
-            [row != ABSENT and n != "" and fit(row, squeezed(n)) for row, n in pairs], int
+            [row != ABSENT and n != "" and fit(row, squeezed(n), now) for row, n, now in triples],
+            int,
         )
 
     def confirm(

@@ -1,8 +1,8 @@
 """Finds the classes that a mapping file names, however it spells their identifiers."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from string import ascii_letters, digits
 from urllib.parse import unquote
 
 import numpy as np
@@ -45,6 +45,7 @@ SAME_VOCABULARY = {
     "snomedct_us": "snomed",
 }
 PREFIXED = re.compile(r"([A-Za-z][A-Za-z0-9]*)[_:]([A-Za-z]{0,2}\d+)")
+FLOAT_ID = re.compile(r"\d+\.0")
 
 # What it counts towards a row's direction that one end was found in its ontology.
 FOUND, FOUND_AS_WRITTEN = 3, 4
@@ -66,26 +67,26 @@ class Resolver:
     def search(self, written: list[str], curies: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Row numbers, and how surely each was found. `curies` spell the same ids another way."""
         prefixes = BUILT_IN | (self.ontology.about.get("prefixes") or {})
-        rows = self.ontology.rows_of([expand(id_, prefixes) for id_ in written]).copy()
+        rows = self.ontology.rows_of([expand(id_, prefixes) for id_ in written])
         sureness = np.where(rows == ABSENT, 0, FOUND_AS_WRITTEN)
         in_any_case = {prefix.lower(): namespace for prefix, namespace in prefixes.items()}
-        for position in np.flatnonzero(rows == ABSENT).tolist():
-            row = self._by_key.get(key_of(written[position]), ABSENT)
-            if row == ABSENT and curies[position] not in ("", written[position]):
-                row = self._by_key.get(key_of(curies[position]), ABSENT)
-            prefix, _, local = written[position].partition(":")
-            if row == ABSENT and prefix.lower() in in_any_case:
-                row = self._by_key.get(key_of(in_any_case[prefix.lower()] + local), ABSENT)
-            # pandas writes a column of whole numbers that has gaps as 12.0.
-            if row == ABSENT and re.fullmatch(r"\d+\.0", written[position]):
-                row = self._by_key.get(("", written[position][:-2]), ABSENT)
-            rows[position] = row
+        keys = {
+            position: [*_keys_to_try(written[position], curies[position], in_any_case)]
+            for position in np.flatnonzero(rows == ABSENT).tolist()
+        }
+        by_key = self._index({local for tried in keys.values() for _, local in tried})
+        for position, tried in keys.items():
+            found = (row for key in tried if (row := by_key.get(key, ABSENT)) != ABSENT)
+            rows[position] = next(found, ABSENT)
         return rows, np.where(rows == ABSENT, 0, np.maximum(sureness, FOUND))
 
-    @cached_property
-    def _by_key(self) -> dict[Key, int]:
+    def _index(self, local_ids: set[str]) -> dict[Key, int]:
+        """The rows by key of the classes that may have one of these ids. All would take long."""
         index: dict[Key, int] = {}
-        for row, iri in enumerate(self.ontology.classes["iri"].tolist()):
+        endings = {*map(_ending, local_ids)}
+        for row, iri in enumerate(self.ontology.classes["iri"].tolist() if endings else ()):
+            if _ending(iri) not in endings and "%" not in iri:
+                continue
             namespace, local = split(iri)
             names = (well_known_name(namespace), plain_name(namespace), unique_name(namespace))
             keys = {_key(name, local) for name in names if name}
@@ -95,6 +96,24 @@ class Resolver:
                 # A key that two classes share names neither.
                 index[key] = ABSENT if key in index else row
         return index
+
+
+def _keys_to_try(written: str, curie: str, namespaces: dict[str, str]) -> Iterator[Key]:
+    """`namespaces` go by their prefixes in lower case."""
+    yield key_of(written)
+    if curie not in ("", written):
+        yield key_of(curie)
+    prefix, _, local = written.partition(":")
+    if prefix.lower() in namespaces:
+        yield key_of(namespaces[prefix.lower()] + local)
+    # pandas writes a column of whole numbers that has gaps as 12.0.
+    if FLOAT_ID.fullmatch(written):
+        yield "", written[:-2]
+
+
+def _ending(id_: str) -> str:
+    """Its last digits, or else its last letters, which every spelling of an id has."""
+    return id_[len(id_.rstrip(digits)) :] or id_[len(id_.rstrip(ascii_letters)) :]
 
 
 def key_of(identifier: str) -> Key:
@@ -113,8 +132,8 @@ def _key(prefix: str, local: str) -> Key:
     if prefixed := PREFIXED.fullmatch(local):
         prefix, local = prefixed.groups()
     vocabulary = SAME_VOCABULARY.get(prefix.lower(), prefix.lower())
-    if vocabulary and local.startswith(vocabulary) and local[len(vocabulary) :].isdigit():
-        local = local[len(vocabulary) :]
+    if vocabulary[-1:].isalpha() and (number := local.removeprefix(vocabulary)).isdigit():
+        local = number
     return vocabulary, local
 
 

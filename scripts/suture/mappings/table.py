@@ -1,10 +1,12 @@
 """The mapping table: what every mapping file is read into, and written from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from suture.core.spreadsheet import ROWS_AT_ONCE
 
 EXACT = "skos:exactMatch"
 BROAD = "skos:broadMatch"
@@ -71,10 +73,17 @@ def _values(column: Sequence[Any] | np.ndarray | pd.Series) -> Any:
     return column.array if isinstance(column, pd.Series) else list(column)
 
 
-def cardinality(mappings: pd.DataFrame) -> np.ndarray:
+def tuples(table: pd.DataFrame, *columns: str) -> Iterator[tuple[Any, ...]]:
+    """The rows of these columns. `itertuples` is many times slower over text."""
+    for start in range(0, len(table), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        yield from zip(*(table[name].iloc[rows].tolist() for name in columns), strict=True)
+
+
+def cardinality(mappings: pd.DataFrame) -> pd.api.extensions.ExtensionArray:
     """SSSOM's `mapping_cardinality` of each row, among the rows with its predicate."""
     many_subjects = mappings.duplicated(["predicate_id", "object"], keep=False).to_numpy()
     many_objects = mappings.duplicated(["predicate_id", "subject"], keep=False).to_numpy()
     kinds = [(mappings[end] == NO_TERM).to_numpy() for end in ("object", "subject")]
-    counted = np.array(["1:1", "1:n", "n:1", "n:n"])[2 * many_subjects + many_objects]
-    return np.select(kinds, ["1:0", "0:1"], counted)
+    codes = np.select(kinds, [4, 5], 2 * many_subjects + many_objects)
+    return pd.array(["1:1", "1:n", "n:1", "n:n", "1:0", "0:1"], "str").take(codes)

@@ -1,19 +1,20 @@
 """Writes a mapping table as SSSOM TSV and as Alignment RDF."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from datetime import datetime
 from html import escape
 from itertools import chain
+from typing import Any
 
-import numpy as np
 import pandas as pd
 import yaml
 
-from suture.core.files import StrPath, write_text
-from suture.core.spreadsheet import format_table
+from suture.core.files import StrPath, write_pieces
+from suture.core.spreadsheet import write_table
 from suture.mappings.prefixes import BUILT_IN, compress, expand, is_iri, split, unique_name
 from suture.mappings.provenance import Provenance, flattened, identifier
-from suture.mappings.table import SIGNS, cardinality
+from suture.mappings.table import SIGNS, cardinality, tuples
 from suture.ontology.vocabulary import expanded
 
 UNSPECIFIED_LICENSE = "https://w3id.org/sssom/license/unspecified"
@@ -30,9 +31,8 @@ ALIGNMENT = """\
   <xml>yes</xml>
   <level>0</level>
   <type>{arity}</type>
-{header}{cells}</Alignment>
-</rdf:RDF>
 """
+ALIGNMENT_END = "</Alignment>\n</rdf:RDF>\n"
 CELL = """\
   <map>
     <Cell>
@@ -49,36 +49,36 @@ def sssom_table(
     mappings: pd.DataFrame, known_prefixes: Mapping[str, str] | None = None
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """A mapping table in SSSOM's columns, and the prefixes that they use."""
-    count, written = len(mappings), mappings["author_id"].tolist()
-    authors = {ids: [*map(_author, ids.split("|"))] for ids in set(written)}
+    count, written = len(mappings), mappings["author_id"]
+    authors = {ids: [*map(_author, ids.split("|"))] for ids in written.unique().tolist()}
     # A predicate whose prefix its file did not declare is taken for an OBO one, as an id is.
     predicates = {p: expanded(p, BUILT_IN, "") for p in mappings["predicate_id"].unique()}
     others = sorted({*filter(is_iri, chain(*authors.values())), *predicates.values()})
-    curies, curie_map = compress(
-        [*mappings["subject"].tolist(), *mappings["object"].tolist(), *others], known_prefixes
-    )
-    curie_of = dict(zip(others, curies[2 * count :], strict=True))
+    codes, iris = pd.factorize(pd.concat([mappings["subject"], mappings["object"]]))
+    curies, curie_map = compress([*iris.tolist(), *others], known_prefixes)
+    ends = pd.array(curies, "str").take(codes)
+    curie_of = dict(zip(others, curies[len(iris) :], strict=True))
     ids = {k: "|".join(curie_of[i] for i in iris if i in curie_of) for k, iris in authors.items()}
     # An author's id that is no IRI, such as a name typed there, is still worth keeping.
     names = {k: "|".join(i for i in iris if i not in curie_of) for k, iris in authors.items()}
-    dates = pd.to_datetime(mappings["mapping_date"].str[:10], format="%Y-%m-%d", errors="coerce")
+    labels, predicate_ids = (
+        mappings["author_label"],
+        {p: curie_of[predicates[p]] for p in predicates},
+    )
     table = pd.DataFrame(
         {
-            "subject_id": curies[:count],
+            "subject_id": ends[:count],
             "subject_label": mappings["subject_label"],
-            "predicate_id": [curie_of[predicates[p]] for p in mappings["predicate_id"].tolist()],
-            "predicate_modifier": np.where(mappings["negated"], "Not", ""),
-            "object_id": curies[count : 2 * count],
+            "predicate_id": _translated(mappings["predicate_id"], predicate_ids.__getitem__),
+            "predicate_modifier": _translated(mappings["negated"], lambda negated: "Not" * negated),
+            "object_id": ends[count:],
             "object_label": mappings["object_label"],
             "mapping_justification": mappings["mapping_justification"],
             "confidence": mappings["confidence"],
             "mapping_cardinality": cardinality(mappings),
-            "author_id": [ids[cell] for cell in written],
-            "author_label": [
-                label or names[cell]
-                for label, cell in zip(mappings["author_label"].tolist(), written, strict=True)
-            ],
-            "mapping_date": dates.dt.strftime("%Y-%m-%d").fillna(""),
+            "author_id": _translated(written, ids.__getitem__),
+            "author_label": labels.mask(labels == "", _translated(written, names.__getitem__)),
+            "mapping_date": _translated(mappings["mapping_date"], _day),
             "comment": mappings["comment"],
         }
     )
@@ -118,7 +118,7 @@ def write_sssom(
         sort_keys=False,
         width=1 << 30,
     )
-    write_text(path, "".join(f"#{line}\n" for line in block.splitlines()) + format_table(table))
+    write_table(path, table, "".join(f"#{line}\n" for line in block.splitlines()))
 
 
 def write_alignment_rdf(path: StrPath, mappings: pd.DataFrame, provenance: Provenance) -> None:
@@ -133,13 +133,28 @@ def write_alignment_rdf(path: StrPath, mappings: pd.DataFrame, provenance: Prove
         f"  <dcterms:provenance>{_xml(line)}</dcterms:provenance>\n"
         for line in flattened(provenance)
     ]
-    columns = [kept[name].tolist() for name in ("subject", "object", "predicate_id", "confidence")]
-    cells = [
-        CELL.format(_xml(subject), _xml(object_), _xml(SIGNS[predicate]), confidence)
-        for subject, object_, predicate, confidence in zip(*columns, strict=True)
-    ]
+    rows = tuples(kept, "subject", "object", "predicate_id", "confidence")
+    signs = {predicate: _xml(sign) for predicate, sign in SIGNS.items()}
+    cells = (
+        CELL.format(_xml(subject), _xml(object_), signs[predicate], confidence)
+        for subject, object_, predicate, confidence in rows
+    )
     arity = "??" if kept["subject"].is_unique and kept["object"].is_unique else "**"
-    write_text(path, ALIGNMENT.format(arity=arity, header="".join(header), cells="".join(cells)))
+    write_pieces(path, chain([ALIGNMENT.format(arity=arity), *header], cells, [ALIGNMENT_END]))
+
+
+def _translated(column: pd.Series, text_of: Callable[[Any], str]) -> pd.Series:
+    """For a column of few distinct values."""
+    codes, values = pd.factorize(column)
+    return pd.Series(pd.array([*map(text_of, values.tolist())], "str").take(codes), column.index)
+
+
+def _day(text: str) -> str:
+    """The day of an ISO date or time, or "" for any other text."""
+    try:
+        return datetime.strptime(text[:10], "%Y-%m-%d").date().isoformat()
+    except ValueError:
+        return ""
 
 
 def _source_iri(ontology: Mapping[str, str]) -> str:

@@ -1,6 +1,7 @@
 """An ontology as a few columnar tables. A class is known by its row number in `classes`."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from suture.core.arrays import positions_in
 from suture.core.files import StrPath, write_text
 from suture.core.frames import read_frame, write_frame
 
@@ -99,7 +101,7 @@ class Ontology:
 
     def rows_of(self, iris: pd.Series | list[str]) -> np.ndarray:
         """The row number of each IRI, or -1 where there is no such class."""
-        return np.asarray(pd.Index(self.classes["iri"]).get_indexer(pd.Index(iris, dtype="str")))
+        return positions_in(self.classes["iri"], pd.Series(iris, dtype="str"))
 
     def save(self, folder: StrPath) -> None:
         for name, schema in SCHEMAS.items():
@@ -107,13 +109,16 @@ class Ontology:
         write_text(Path(folder, "about.json"), json.dumps(self.about, indent=1, sort_keys=True))
 
     @classmethod
-    def load(cls, folder: StrPath) -> "Ontology":
-        paths = {name: Path(folder, f"{name}.parquet") for name in SCHEMAS}
-        # Release 0.1.0 saved neither translations nor properties.
-        if not paths["translations"].exists():
-            del paths["translations"]
-        tables = {name: read_frame(path) for name, path in paths.items()}
-        if "kind" not in tables["classes"]:
+    def load(cls, folder: StrPath, only: Collection[str] = SCHEMAS) -> "Ontology":
+        """`only` names the tables to read, or single columns of `classes`. The rest come empty."""
+        columns = [name for name in SCHEMAS["classes"].names if name in only or "classes" in only]
+        tables = {"classes": read_frame(Path(folder, "classes.parquet"), columns)}
+        for name in SCHEMAS.keys() - tables.keys():
+            path = Path(folder, f"{name}.parquet")
+            # Release 0.1.0 saved neither translations nor properties.
+            is_read = name in only and (name != "translations" or path.exists())
+            tables[name] = read_frame(path) if is_read else SCHEMAS[name].empty_table().to_pandas()
+        if "kind" in columns and "kind" not in tables["classes"]:
             tables["classes"]["kind"] = CLASS
         return cls(**tables, about=read_about(folder))
 

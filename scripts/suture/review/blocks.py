@@ -3,12 +3,13 @@
 import base64
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from suture.core.spreadsheet import ROWS_AT_ONCE
 from suture.mappings.prefixes import split
 from suture.ontology.model import IS_A, PART_OF, Ontology
 from suture.review.queue import REASONS
@@ -45,8 +46,27 @@ PARTICULARS = r" ?(?:'.*?'| \(?\d[\d.]*\)?)( |;|$)"
 
 def pack(block: Mapping[str, Any]) -> str:
     """Deflated JSON in base64, in which no label can be taken for markup."""
-    text = json.dumps(block, separators=(",", ":"), allow_nan=False)
-    return base64.b64encode(zlib.compress(text.encode(), 2)).decode()
+    deflating = zlib.compressobj(2)
+    deflated = [deflating.compress(piece.encode()) for piece in _as_json(block)]
+    return base64.b64encode(b"".join([*deflated, deflating.flush()])).decode()
+
+
+def _as_json(value: object) -> Iterator[str]:
+    """In pieces, so that a long column is never held as Python objects."""
+    if isinstance(value, Mapping):
+        yield "{"
+        for number, (key, item) in enumerate(value.items()):
+            yield "," * bool(number) + json.dumps(key) + ":"
+            yield from _as_json(item)
+        yield "}"
+    elif isinstance(value, pd.Series | pd.Index | np.ndarray):
+        yield "["
+        for start in range(0, len(value), ROWS_AT_ONCE):
+            part = pd.Series(value[start : start + ROWS_AT_ONCE]).to_json(orient="values")
+            yield "," * bool(start) + part[1:-1]
+        yield "]"
+    else:
+        yield json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
 def ontology_block(ontology: Ontology, of_terms: bool = False) -> Block:
@@ -62,31 +82,34 @@ def ontology_block(ontology: Ontology, of_terms: bool = False) -> Block:
     }
     kind_codes = np.select(list(kinds.values()), list(range(len(kinds))))
     return {
-        **{name: classes[name].tolist() for name in ("iri", "label")},
+        **{name: classes[name] for name in ("iri", "label")},
         "definition": _definitions(ontology),
-        "kind": {"codes": kind_codes.tolist(), "values": list(kinds)},
+        "kind": {"codes": kind_codes, "values": list(kinds)},
         "synonyms": {
             "counts": _counts(synonyms["cls"], len(classes)),
-            "text": synonyms["text"].tolist(),
+            "text": synonyms["text"],
             "kind": _coded(synonyms["kind"]),
         },
         "parents": {
             "counts": _counts(links["child"], len(classes)),
-            "row": links["parent"].tolist(),
+            "row": links["parent"],
             "relation": _coded(links["relation"]),
         },
     }
 
 
 def pairs_block(queue: pd.DataFrame) -> Block:
-    listed = queue["evidence"].astype("str").mask(queue["reason"] == REASONS.index("runner_up"), "")
-    kinds = listed.str.replace(PARTICULARS, r"\1", regex=True)
+    texts = {name: _coded(queue[name]) for name in PAIR_TEXTS}
+    is_listed = (queue["reason"] != REASONS.index("runner_up")).to_numpy()
+    # Each distinct explanation is cut down once. Runners-up have the empty one, at place -1.
+    codes, used = pd.factorize(np.where(is_listed, texts["evidence"]["codes"], -1))
+    listed = texts["evidence"]["values"].array.take(used, allow_fill=True, fill_value="")
+    kinds = _coded(pd.Series(listed).str.replace(PARTICULARS, r"\1", regex=True))
     return {
-        **{name: queue[name].astype(int).tolist() for name in ("source", "target", "reason")},
-        "published": queue["published"].astype(int).tolist(),
-        "permille": (queue["confidence"] * 1000).round().fillna(-1).astype(int).tolist(),
-        **{name: _coded(queue[name]) for name in PAIR_TEXTS},
-        "kinds": _coded(kinds),
+        **{name: queue[name].astype(int) for name in ("source", "target", "reason", "published")},
+        "permille": (queue["confidence"] * 1000).round().fillna(-1).astype(int),
+        **texts,
+        "kinds": kinds | {"codes": kinds["codes"][codes]},
     }
 
 
@@ -99,12 +122,12 @@ def decisions_block(decided: pd.DataFrame) -> Block:
     }
 
 
-def _definitions(ontology: Ontology) -> list[str]:
+def _definitions(ontology: Ontology) -> pd.Series | list[str]:
     """A property's ends in its domain and range, which are often all that tells it from another."""
-    definitions: list[str] = ontology.classes["definition"].tolist()
     axioms = ontology.axioms[ontology.axioms["kind"].str.match("domain|range")]
     if axioms.empty:
-        return definitions
+        return ontology.classes["definition"]
+    definitions: list[str] = ontology.classes["definition"].tolist()
     ends = axioms.explode("objects").dropna()
     labels = ontology.classes["label"]
     rows = ontology.rows_of(ends["objects"].tolist())
@@ -122,11 +145,10 @@ def _definitions(ontology: Ontology) -> list[str]:
     return definitions
 
 
-def _counts(rows: pd.Series, size: int) -> list[int]:
-    counts: list[int] = np.bincount(rows.to_numpy(np.int64), minlength=size).tolist()
-    return counts
+def _counts(rows: pd.Series, size: int) -> np.ndarray:
+    return np.bincount(rows.to_numpy(np.int64), minlength=size)
 
 
 def _coded(texts: pd.Series) -> Block:
-    codes, values = pd.factorize(texts.fillna(""))
-    return {"codes": codes.tolist(), "values": values.tolist()}
+    codes, values = pd.factorize(texts.fillna("").astype("str"))
+    return {"codes": codes, "values": values}

@@ -1,9 +1,7 @@
 """Gathers what the report shows from the results of every task and method."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -16,17 +14,22 @@ from suture.core.policy import Policy
 from suture.evaluation.mistakes import mistakes
 from suture.evaluation.reference import Reference
 from suture.mappings.candidates import ACCEPTED
-from suture.mappings.prefixes import compress, is_iri, split
-from suture.mappings.provenance import flattened
+from suture.mappings.prefixes import compress, is_iri
+from suture.mappings.provenance import flattened, read_provenance
 from suture.mappings.verdicts import CANNOT_APPLY, FOLLOWED
-from suture.ontology.model import Ontology
-from suture.review.blocks import decisions_block, ontology_block, pack, pairs_block
+from suture.ontology.model import Ontology, read_about
+from suture.review.blocks import decisions_block, pack, pairs_block
+from suture.review.ontologies import PackedOntology
 from suture.review.queue import NO_KEYS, REASONS, TO_REVIEW, count, review_queue
 from suture.review.tables import Records, read_result
 lazy from suture.review.audit import audit_queue, linked_keys
 
 SIDES = ("source", "target")
 TABLES = ("changes", "metric_changes")
+JUDGED_COLUMNS = (
+    *("source", "target", "predicate", "confidence", "evidence", "decision", "ruled_out"),
+    *("second_partner", "status", "relation", "conflict", "axiom", "note"),
+)
 
 # A task's first method always has its review queue. Other methods have theirs while the queues
 # of such methods hold fewer pairs than this, which is some 10 MB.
@@ -58,12 +61,13 @@ class TaskFiles(TypedDict):
 class Content:
     """`tasks` and `inputs` describe the results, and name the `blocks` that hold their data."""
 
-    def __init__(self, tasks: Mapping[str, TaskFiles]) -> None:
+    def __init__(self, tasks: Mapping[str, TaskFiles], packed: Mapping[str, str]) -> None:
+        """`packed` has the file of each ontology that was packed before, by its tables' folder."""
         self.blocks: dict[str, str] = {}
         self.inputs: dict[str, dict[str, Any]] = {}
         self._namespaces: dict[str, dict[str, str]] = {}
         self._spare_pairs = SPARE_PAIRS
-        self._load = lru_cache(maxsize=2)(Ontology.load)
+        self._packed = packed
         # Tasks that share their decisions files share an export, and so its prefixes.
         groups: dict[object, list[str]] = {}
         for name, files in tasks.items():
@@ -82,7 +86,7 @@ class Content:
     def _task(self, name: str, files: TaskFiles) -> dict[str, Any]:
         folders = _sides(files)
         for folder in (*folders, *files["background"]):
-            self.inputs[Path(folder).name] = json.loads(Path(folder, "about.json").read_bytes())
+            self.inputs[Path(folder).name] = read_about(folder)
         self._pack_ontology(files["source"], files.get("terms", False))
         self._pack_ontology(files["target"])
         names = [Path(folder).name for folder in folders]
@@ -113,16 +117,17 @@ class Content:
     def _pack_ontology(self, folder: str, of_terms: bool = False) -> None:
         name = Path(folder).name
         if name not in self._namespaces:
-            ontology = self._load(folder)
-            self.blocks[f"ontology/{name}"] = pack(ontology_block(ontology, of_terms))
-            self._namespaces[name] = _namespaces(ontology)
+            path = self._packed.get(folder)
+            packed = PackedOntology.load(path) if path else PackedOntology.of(folder, of_terms)
+            self._namespaces[name], self.blocks[f"ontology/{name}"] = packed
 
     def _run(
         self, name: str, method: str, task: TaskFiles, reference: Reference | None
     ) -> dict[str, Any]:
         files, policy = task["runs"][method], task["policies"][method]
-        source, target = map(self._load, _sides(task))
-        judged = read_frame(files["judged"])
+        parts = ["matchable", "kind", *["iri"] * ("changes" in files)]
+        source, target = (Ontology.load(folder, parts) for folder in _sides(task))
+        judged = read_frame(files["judged"], JUDGED_COLUMNS)
         audit = read_frame(files["audit"]) if "audit" in files else None
         tables = {key: read_result(str(path)) for key, path in files.items() if key in TABLES}
         wrong = mistakes(judged, reference) if reference else None
@@ -142,9 +147,9 @@ class Content:
         block = pairs_block(queue if has_queue else queue[in_conflict])
         self.blocks[f"pairs/{name}/{method}"] = pack(block | {"claims": claims})
 
-        published = queue[queue["published"]]
+        published = queue.loc[queue["published"], [*SIDES, "proposal"]]
         exact = published[published["proposal"] == ACCEPTED]
-        provenance = flattened(json.loads(Path(files["provenance"]).read_bytes()))
+        provenance = flattened(read_provenance(files["provenance"]))
         return {
             "method": method,
             "has_queue": has_queue,
@@ -169,22 +174,10 @@ def _sides(files: TaskFiles) -> tuple[str, str]:
     return files["source"], files["target"]
 
 
-def _namespaces(ontology: Ontology) -> dict[str, str]:
-    """One IRI from each namespace, first the one that most classes use."""
-    iris = ontology.classes["iri"]
-    # IRIs that differ only in their last digits share a namespace.
-    stems = pd.factorize(iris.str.rstrip("0123456789"))[0]
-    samples = iris.take(np.unique(stems, return_index=True)[1]).tolist()
-    uses: Counter[str] = Counter()
-    found = {}
-    for iri, classes in zip(samples, np.bincount(stems, ontology.is_class).tolist(), strict=True):
-        found[namespace := split(iri)[0]] = iri
-        uses[namespace] += int(classes)
-    return {namespace: found[namespace] for namespace, _ in uses.most_common()}
-
-
 def _changed_keys(changes: Records, source: Ontology, target: Ontology) -> np.ndarray:
     """The keys of the mappings that came or went. A missing end gives a key that no pair has."""
+    if not changes:
+        return NO_KEYS
     subjects, objects = (
         [row[when + column] for row in changes for when in ("", "previous_")]
         for column in ("subject_id", "object_id")

@@ -11,10 +11,11 @@ REPAIRS = "repairs.tsv"
 DECISIONS_REPORT = "decisions_report.tsv"
 PROVENANCE = "provenance.json"
 
-RESULT_FILES = (
+EXPORTS = (
     *(MAPPINGS, REVIEWED, CANDIDATES, ALIGNMENT, BRIDGE, XREFS, CONCEPT_MAP),
-    *(REPAIRS, DECISIONS_REPORT, PROVENANCE),
+    *(REPAIRS, DECISIONS_REPORT),
 )
+RESULT_FILES = (*EXPORTS, PROVENANCE)
 
 # A sheet of terms with its answers.
 SHEETS = TERMS_TSV, TERMS_XLSX = "terms.tsv", "terms.xlsx"

@@ -1,6 +1,5 @@
 """From a method's scored candidates to the files that users take away."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from suture.core.files import StrPath, write_text
+from suture.core.files import StrPath
 from suture.core.job import log
 from suture.core.policy import Policy
 from suture.core.spreadsheet import write_table
 from suture.mappings import verdicts
 from suture.mappings.candidates import DEMOTED
 from suture.mappings.decisions import apply_decisions, in_force, load_decisions, with_conflicts
-from suture.mappings.exports import write_bridge, write_concept_map, write_robot_template
-from suture.mappings.provenance import Provenance
+from suture.mappings.exports import write_concept_map, write_robot_template
+from suture.mappings.provenance import Provenance, write_provenance
 from suture.mappings.recognising import RELABELLED
 from suture.mappings.table import NO_TERM, XREF
 from suture.mappings.writing import sssom_table, write_alignment_rdf, write_sssom
@@ -27,6 +26,12 @@ from suture.selection import files, tables
 from suture.selection.marriage import select
 from suture.selection.relations import relate
 from suture.selection.repair import UNREPAIRED, repair
+lazy from suture.mappings.bridge import write_bridge
+
+# The parts of an ontology that each step reads, as `Ontology.load` takes them.
+TO_EXPORT = ("iri", "label", "kind")
+TO_SELECT = (*TO_EXPORT, "edges", "axioms")
+TO_APPLY_DECISIONS = (*TO_SELECT, "retired", "replaced_by", "names")
 
 TROUBLES = {
     verdicts.DISPUTED: "disputed between curators",
@@ -69,6 +74,11 @@ class Alignment:
 
     def write(self, folder: StrPath, provenance: Provenance, publish: Mapping[str, str]) -> None:
         """Write every one of RESULT_FILES. `publish` holds the reviewed set's header."""
+        self.export(folder, provenance, publish)
+        write_provenance(Path(folder, files.PROVENANCE), provenance)
+
+    def export(self, folder: StrPath, provenance: Provenance, publish: Mapping[str, str]) -> None:
+        """Write the EXPORTS, for which the ontologies need only their TO_EXPORT."""
         path, mappings, prefixes = Path(folder).joinpath, self.mappings, self.prefixes
         sides = self.source, self.target
         title = " to ".join(str(side.about.get("name")) for side in sides)
@@ -92,7 +102,6 @@ class Alignment:
         write_concept_map(path(files.CONCEPT_MAP), mappings, provenance, title)
         write_table(path(files.REPAIRS), tables.repairs(self.judged, *sides))
         write_table(path(files.DECISIONS_REPORT), tables.fates(self.decided, *sides))
-        write_text(path(files.PROVENANCE), json.dumps(provenance, indent=1) + "\n")
 
 
 def align(

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from suture.core.arrays import first_of_each, group_rank
+from suture.core.arrays import first_of_each, group_rank, is_in
 from suture.mappings import verdicts
 from suture.mappings.candidates import (
     DEMOTED,
@@ -17,7 +18,7 @@ from suture.mappings.candidates import (
 )
 from suture.mappings.decisions import in_force
 from suture.mappings.prefixes import compress, is_iri
-from suture.mappings.table import BROAD, EXACT, NO_TERM, SIGNS, mapping_table
+from suture.mappings.table import BROAD, EXACT, NO_TERM, SIGNS, mapping_table, tuples
 from suture.ontology.model import Ontology
 
 GUESSES_PER_CLASS = 5
@@ -54,7 +55,7 @@ def published(
         merged=is_pair & curated["predicate_id"].isin(SIGNS),
     )
     tables = []
-    for pairs in own, curated:
+    for pairs in (own, curated) if len(curated) else [own]:
         columns = dict(pairs.items()) | _ends(pairs, source, target)
         extra = ("subject_kind", "object_kind", "curated", "merged")
         tables.append(mapping_table(columns).assign(**{n: columns[n].array for n in extra}))
@@ -63,31 +64,45 @@ def published(
 
 def best_guesses(judged: pd.DataFrame, source: Ontology, target: Ontology) -> pd.DataFrame:
     """The likeliest few pairs of each source class, and all that are published for it."""
-    is_published = judged["relation"] != ""
+    is_published = (judged["relation"] != "").to_numpy()
+    predicates = judged["relation"].where(is_published, judged["predicate"])
     # A pair that only a curator named is no guess of suture's, unless it stands.
-    pairs = judged[is_published | ((judged["status"] != RULED_OUT) & ~judged["ruled_out"])]
-    predicates = pairs["relation"].where(is_published, pairs["predicate"])
-    sources, confidence = pairs["source"].to_numpy(int), pairs["final_confidence"].to_numpy()
-    shown = (group_rank(sources, confidence) < GUESSES_PER_CLASS) | (
-        pairs["relation"] != ""
-    ).to_numpy()
-    lacks_exact = ~np.isin(sources, sources[pairs["relation"] == EXACT])
-    broader = np.flatnonzero(lacks_exact & (predicates == BROAD).to_numpy())
+    rows = np.flatnonzero(is_published | ((judged["status"] != RULED_OUT) & ~judged["ruled_out"]))
+    sources = judged["source"].to_numpy(int)[rows]
+    confidence = judged["final_confidence"].to_numpy(float)[rows]
+    shown = (group_rank(sources, confidence) < GUESSES_PER_CLASS) | is_published[rows]
+    lacks_exact = ~is_in(sources, judged["source"][judged["relation"] == EXACT].to_numpy())
+    broader = np.flatnonzero(lacks_exact & (predicates == BROAD).to_numpy()[rows])
     shown[broader[first_of_each(sources[broader])]] = True
-    pairs, sources = pairs[shown], sources[shown]
-    ranks = group_rank(sources, confidence[shown]) + 1
-    ends = _ends(pairs, source, target)
-    table = pd.DataFrame(
+    ranks = group_rank(sources[shown], confidence[shown]) + 1
+    order = np.lexsort((ranks, sources[shown]))
+    guesses = judged[[*PAIR, "final_confidence"]].assign(
+        predicate=predicates, comment=_comments(judged)
+    )
+    guesses = guesses.iloc[rows[shown][order]].reset_index(drop=True)
+    # A class has many guesses, so its id is shortened before it is repeated.
+    positions, classes = {}, {}
+    for (end, side), ontology in zip(ENDS.items(), (source, target), strict=True):
+        positions[end], distinct = pd.factorize(guesses[side].to_numpy(int))
+        classes[end] = ontology.classes[["iri", "label"]].iloc[distinct]
+    ids = _curies([classes[end]["iri"] for end in ENDS], known_prefixes(source, target))
+    subjects, objects = (
         {
-            **{name: ends[name] for name in ("subject", "subject_label")},
-            "rank": ranks,
-            "predicate_id": predicates[shown],
-            **{name: ends[name] for name in ("object", "object_label")},
-            "confidence": pairs["final_confidence"],
-            "comment": _comments(pairs),
+            f"{end}_id": curies.take(positions[end]),
+            f"{end}_label": classes[end]["label"].array.take(positions[end]),
+        }
+        for end, curies in zip(ENDS, ids, strict=True)
+    )
+    return pd.DataFrame(
+        {
+            **subjects,
+            "rank": ranks[order],
+            "predicate_id": guesses["predicate"],
+            **objects,
+            "confidence": guesses["final_confidence"],
+            "comment": guesses["comment"],
         }
     )
-    return _with_curies(table.iloc[np.lexsort((ranks, sources))], known_prefixes(source, target))
 
 
 def repairs(judged: pd.DataFrame, source: Ontology, target: Ontology) -> pd.DataFrame:
@@ -122,17 +137,23 @@ def fates(decided: pd.DataFrame, source: Ontology, target: Ontology) -> pd.DataF
 
 def _comments(pairs: pd.DataFrame) -> pd.Series:
     """The evidence, after whatever calls for a curator's eye."""
-    status = pairs["status"]
-    marks = [
-        (status == DISPUTED, DISPUTE_MARK + pairs["note"] + ". "),
-        (pairs["conflict"] != "", CONFLICT_MARK + pairs["conflict"] + ". "),
-        (status == DEMOTED, "Review: demoted, since another exact partner was accepted. "),
-        (pairs["second_partner"] & (status != DEMOTED), "Review: second partner. "),
-    ]
     comments = pairs["evidence"].astype("str")
-    for where, mark in reversed(marks):
-        comments = comments.mask(where, mark + comments)
+    is_marked = pairs["status"].isin([DISPUTED, DEMOTED]) | (pairs["conflict"] != "")
+    is_marked |= pairs["second_partner"]
+    columns = ("evidence", "status", "note", "conflict", "second_partner")
+    marked = [_marked(*row) for row in tuples(pairs.loc[is_marked, list(columns)], *columns)]
+    comments[is_marked] = pd.array(marked, "str")
     return comments
+
+
+def _marked(evidence: str, status: str, note: str, conflict: str, second_partner: bool) -> str:
+    marks = [
+        (status == DISPUTED, DISPUTE_MARK + note),
+        (conflict, CONFLICT_MARK + conflict),
+        (status == DEMOTED, "Review: demoted, since another exact partner was accepted"),
+        (second_partner and status != DEMOTED, "Review: second partner"),
+    ]
+    return ". ".join([*(mark for holds, mark in marks if holds), evidence])
 
 
 def _agreed(curated: pd.DataFrame) -> pd.DataFrame:
@@ -174,9 +195,14 @@ def _ends(pairs: pd.DataFrame, source: Ontology, target: Ontology) -> dict[str, 
 
 
 def _with_curies(table: pd.DataFrame, prefixes: Mapping[str, str]) -> pd.DataFrame:
-    codes, ids = pd.factorize(pd.concat([table[end] for end in ENDS]))
-    iris = [*filter(is_iri, ids.tolist())]
-    curie = dict(zip(iris, compress(iris, prefixes)[0], strict=True))
-    short = pd.array([curie.get(id_, id_) for id_ in ids.tolist()], "str").take(codes)
-    table = table.assign(subject=short[: len(table)], object=short[len(table) :])
+    subjects, objects = _curies([table[end] for end in ENDS], prefixes)
+    table = table.assign(subject=subjects, object=objects)
     return table.rename(columns={end: f"{end}_id" for end in ENDS}).reset_index(drop=True)
+
+
+def _curies(ends: list[pd.Series], prefixes: Mapping[str, str]) -> list[Any]:
+    """Two columns of ids under one set of prefixes. What is no IRI stays as it is."""
+    ids = [id_ for column in ends for id_ in column.tolist()]
+    curies = iter(compress(filter(is_iri, ids), prefixes)[0])
+    short = pd.array([next(curies) if is_iri(id_) else id_ for id_ in ids], "str")
+    return [short[: len(ends[0])], short[len(ends[0]) :]]

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from suture.core.arrays import positions_in
 from suture.mappings.prefixes import compress
 from suture.mappings.table import BROAD, NARROW
-from suture.ontology.model import ALL_DISJOINT, CLASS, IS_A, PART_OF, Ontology
+from suture.ontology.model import ALL_DISJOINT, IS_A, PART_OF, Ontology
 
 Links = dict[int, list[int]]
 # A node and one that it falls under.
@@ -100,18 +101,21 @@ class Merged:
     def __init__(self, source: Ontology, target: Ontology, pairs: pd.DataFrame) -> None:
         """`pairs` holds the `source`, `target` and `predicate` of the mappings to reason about."""
         ontologies = sorted((source, target), key=_identity)
-        classes = pd.concat([o.classes[["iri", "label", "kind"]] for o in ontologies])
         axioms = [(ontology, *axiom) for ontology in ontologies for axiom in _axioms(ontology)]
         mentioned = sorted(
             {iri for _, subject, _, objects in axioms for iri in (subject, *objects)}
         )
-        nodes, self._iris = pd.factorize(
-            pd.concat([classes["iri"], pd.Series(mentioned, dtype="str")])
+        first, second = (ontology.classes for ontology in ontologies)
+        iris, second_nodes = _extended(first["iri"], second["iri"])
+        iris, rest = _extended(iris, pd.Series(mentioned, dtype="str"))
+        nodes_of = [np.arange(len(first)), second_nodes]
+        self._iris = iris.array
+        self._labels = pd.concat(
+            [first["label"], second["label"][second_nodes >= len(first)]]
+        ).array
+        properties = np.concatenate(
+            [nodes[~o.is_class] for o, nodes in zip(ontologies, nodes_of, strict=True)]
         )
-        *nodes_of, rest = np.split(nodes, [len(ontologies[0]), len(classes)])
-        first_rows = np.unique(nodes[: len(classes)], return_index=True)[1]
-        self._labels = classes["label"].array[first_rows]
-        properties = nodes[: len(classes)][(classes["kind"] != CLASS).to_numpy()]
         self._properties: set[int] = set(properties.tolist())
         self._node_of = dict(zip(mentioned, rest.tolist(), strict=True))
         self._node_of |= zip(self._iris[properties], properties.tolist(), strict=True)
@@ -227,6 +231,14 @@ class Merged:
             if has_range and filler not in fillers:
                 fillers.add(filler)
                 self._parents[self._value(relation, owner)] = [filler, values]
+
+
+def _extended(iris: pd.Series, more: pd.Series) -> tuple[pd.Series, np.ndarray]:
+    """The IRIs followed by those of `more` that are new, and where each of `more` then is."""
+    places = positions_in(iris, more)
+    is_new = places < 0
+    places[is_new] = len(iris) + np.arange(is_new.sum())
+    return pd.concat([iris, more[is_new]], ignore_index=True), places
 
 
 def _identity(ontology: Ontology) -> tuple[str, list[str]]:

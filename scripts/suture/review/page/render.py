@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from suture import __version__
-from suture.core.files import StrPath, write_text
+from suture.core.files import StrPath, write_pieces, write_text
 from suture.evaluation.figures import draw_figures
 from suture.review.blocks import pack
 from suture.review.content import Content, TaskFiles
@@ -50,12 +50,13 @@ def write_report(
     tasks: Mapping[str, TaskFiles],
     evaluation: Mapping[str, StrPath],
     figures: Mapping[str, Mapping[str, StrPath]],
+    packed: Mapping[str, str] = frozendict(),
 ) -> None:
     """Write the page, and each plot to `figures[task][plot]` too.
 
     `evaluation` holds the paths of the evaluation's tables, or none if no task has a reference.
     """
-    content = Content(tasks)
+    content = Content(tasks, packed)
     names = titles(content.inputs)
     tables = {name: read_result(table) for name, table in evaluation.items()}
     plots = {name: draw_figures(tables, name) for name in tasks if "reference" in tasks[name]}
@@ -74,7 +75,7 @@ def write_report(
         optimized=False,
     )
     environment.filters["thousands"] = "{:,}".format
-    page = environment.get_template(TEMPLATE).render(
+    page = environment.get_template(TEMPLATE).generate(
         version=__version__,
         tasks=content.tasks,
         inputs=content.inputs,
@@ -86,7 +87,7 @@ def write_report(
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    write_text(path, page)
+    write_pieces(path, page)
 
 
 def _source(name: str) -> str:

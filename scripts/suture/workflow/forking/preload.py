@@ -8,6 +8,7 @@ MODULES = (
     "pyarrow.parquet",
     "snakemake.iocontainers",
     "suture.workflow.forking.worker",
+    "suture.core.progress",
     "suture.ontology.reading",
     "suture.selection.results",
 )
