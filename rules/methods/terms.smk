@@ -4,6 +4,8 @@ TERM_TASKS = {name: task for name, task in CONFIG["tasks"].items() if "terms" in
 # By the names that the checked config gives their two sides.
 TASK_OF_SIDE = {task[side]: task for task in TERM_TASKS.values() for side in ("source", "target")}
 PREPARED = "work/prepared/{ontology}"
+TERM_SHARD = "work/tasks/{task}/ensemble/terms-{shard}-of-{shards}.parquet"
+SHARDED = [name for name, task in TERM_TASKS.items() if task["settings"]["shards"] > 1]
 ANSWERED = "results/{task}/{method}/{sheet}"
 
 for name, method in RUNS:
@@ -37,6 +39,7 @@ def imports_of_targets(wildcards):
 ruleorder: read_terms > parse
 ruleorder: prepare_targets > parse
 ruleorder: match_terms > match_ensemble
+ruleorder: gather_terms > match_gather
 
 
 rule read_terms:
@@ -109,18 +112,50 @@ rule match_terms:
     benchmark:
         "logs/match/{task}/{method}.benchmark.tsv"
     wildcard_constraints:
-        task=one_of(TERM_TASKS),
+        task=one_of(name for name in TERM_TASKS if name not in SHARDED),
     params:
         code=code_digest("match_terms.py"),
         content=content_of(task_file("training")),
     threads: 4
     resources:
-        mem_mb=memory(1200, 15),
+        mem_mb=memory(2000, 15),
         runtime=minutes(10, 0.5),
     conda:
         "../../envs/torch.yaml"
     script:
         "../../scripts/match_terms.py"
+
+
+use rule match_terms as match_terms_shard with:
+    output:
+        candidates=TERM_SHARD,
+    log:
+        "logs/match/{task}/terms-{shard}-of-{shards}.log",
+    benchmark:
+        "logs/match/{task}/terms-{shard}-of-{shards}.benchmark.tsv"
+    wildcard_constraints:
+        task=one_of(SHARDED),
+
+
+rule gather_terms:
+    input:
+        shards=all_shards(TERM_SHARD),
+    output:
+        candidates=CANDIDATES,
+    log:
+        "logs/match/{task}/{method}.log",
+    wildcard_constraints:
+        task=one_of(SHARDED),
+    params:
+        code=code_digest("gather_terms.py"),
+    threads: 1
+    resources:
+        mem_mb=memory(500, 20),
+        runtime=minutes(5, 0.05),
+    conda:
+        "../../envs/tables.yaml"
+    script:
+        "../../scripts/gather_terms.py"
 
 
 rule answer_sheet:

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -10,6 +11,11 @@ import pytest
 import suture
 from helpers import ROOT
 from suture.core.config import load
+from suture.methods.ensemble.candidates import Shard
+from suture.methods.terms import matcher
+from suture.methods.terms.preparing import prepare
+from suture.ontology.sheets import sheet_of
+from suture.ontology.term_lists import joined, term_list
 
 EXAMPLE = ROOT / "resources" / "example"
 CONDITIONS = EXAMPLE / "conditions.obo"
@@ -61,6 +67,51 @@ def test_what_is_not_stated_or_not_there_is_not_exact(mapped):
     found = answers(mapped)
     assert not found.keys() & set(NOT_STATED)
     assert not [term for term in ABSENT if found.get(term, [""])[0] == EXACT]
+
+
+@pytest.mark.parametrize(
+    ("term", "label"),
+    [
+        ("other anaemias", "anemia"),
+        ("anemia in diseases classified elsewhere", "anemia"),
+        ("kidney cancer, except renal pelvis", "kidney cancer"),
+        ("sickle-cell disease without crisis", "sickle cell disease"),
+        ("fracture of skull and facial bones", "skull fracture"),
+        ("pain in throat and chest", "chest pain"),
+        ("fracture of shaft of femur", "femur fracture"),
+        ("toe fracture", "foot fracture"),
+        ("meningitis", "meningococcal meningitis"),
+        ("a" * 300 + " ester", "a" * 300 + " ether"),
+    ],
+)
+def test_a_class_that_says_more_or_less_than_the_term_is_not_exact(term, label):
+    guesses = suture.map_terms([term], table("D", label, "gout", "asthma")).candidates
+    assert guesses["object_label"][0] == label
+    assert guesses["predicate_id"][0] != EXACT
+
+
+def test_a_related_synonym_gives_a_close_match_unless_it_is_an_abbreviation(tmp_path):
+    synonyms = "".join(f'synonym: "{text}" RELATED []\n' for text in ("heartburn", "GERD"))
+    (path := tmp_path / "ex.obo").write_text(f"[Term]\nid: EX:1\nname: acid reflux\n{synonyms}")
+    assert answers(suture.map_terms(["heartburn", "GERD"], path)) == {
+        "heartburn": ("skos:closeMatch", "acid reflux"),
+        "GERD": (EXACT, "acid reflux"),
+    }
+
+
+def test_shards_and_threads_give_what_one_job_gives(tmp_path, monkeypatch):
+    monkeypatch.setattr(matcher, "BATCH", 8)
+    terms = term_list(sheet_of(pd.DataFrame({"term": [*EXPECTED, *NOT_STATED, *ABSENT]})))
+    sources = {tmp_path / "0": CONDITIONS, tmp_path / "1": table("B", "asthma", "hypotension")}
+    target = joined([prepare(source, "t", {}, folder) for folder, source in sources.items()])
+    match = partial(matcher.match, terms, target, [*sources])
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    whole = match()
+    assert whole["source"].nunique() > 3 * matcher.BATCH
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    for count in (1, 3, 5):
+        shards = [match(shard=Shard(number, count)) for number in range(count)]
+        pd.testing.assert_frame_equal(pd.concat(shards, ignore_index=True), whole)
 
 
 def test_a_target_may_have_a_class_for_the_context():
@@ -182,7 +233,9 @@ def test_the_command_agrees_with_the_function_and_follows_a_new_sheet(tmp_path):
         subprocess.run([sys.executable, "-m", "suture", *words], env=env, check=True)
 
     sheet, out = shutil.copyfile(EXAMPLE / "diagnoses.csv", tmp_path / "s.csv"), tmp_path / "out"
-    command("map", sheet, CONDITIONS, "--out", out)
+    (config := tmp_path / "shards.yaml").write_text("shards: 2")
+    command("map", sheet, CONDITIONS, "--out", out, "--configfile", config)
+    assert len([*out.glob("work/tasks/*/ensemble/terms-*-of-2.parquet")]) == 2
     suture.map_terms(sheet, CONDITIONS).write(tmp_path / "api")
     for name in ("terms.tsv", "candidates.tsv"):
         assert (out / name).read_bytes() == (tmp_path / "api" / name).read_bytes()

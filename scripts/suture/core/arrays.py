@@ -85,12 +85,18 @@ def best_other(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.where(leads, group_max(groups[~leads], values[~leads], size)[groups], best)
 
 
-def row_dots(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The dot products of the given pairs of rows, a cache's worth at a time."""
+def row_dots(
+    vectors: np.ndarray, first: np.ndarray, second: np.ndarray, others: np.ndarray | None = None
+) -> np.ndarray:
+    """The dot products of the given pairs of rows, a cache's worth at a time.
+
+    The `second` rows are those of `others`, if given.
+    """
+    others = vectors if others is None else others
     dots = np.empty(len(first), np.float32)
     for start in range(0, len(first), 1024):
         part = slice(start, start + 1024)
-        np.einsum("ij,ij->i", vectors[first[part]], vectors[second[part]], out=dots[part])
+        np.einsum("ij,ij->i", vectors[first[part]], others[second[part]], out=dots[part])
     return dots
 
 

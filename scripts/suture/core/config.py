@@ -83,7 +83,7 @@ def _make_term_task(name: str, task: Config, ontologies: Config) -> None:
     task |= sides | {"targets": targets, "terms": place}
     # A list has no hierarchy to enrich or to contradict.
     settings = task["settings"]
-    settings |= {"methods": ["ensemble"], "shards": 1, "repair": False, "umls": {}}
+    settings |= {"methods": ["ensemble"], "repair": False, "umls": {}}
     settings["enrichment"]["all_methods"] = False
     # A term's broad match competes with its exact one, and has the same kind of confidence.
     settings["ensemble"]["broad_threshold"] = settings["ensemble"]["threshold"]

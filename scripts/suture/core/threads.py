@@ -16,13 +16,16 @@ def allowed_threads() -> int:
 
 
 def in_threads[Item, Result](
-    work: Callable[[Item], Result], items: Sequence[Item]
+    work: Callable[[Item], Result], items: Sequence[Item], most: int | None = None
 ) -> Iterator[Result]:
-    """`map`, in which each item has one core, so that the result is the same on any number."""
+    """`map`, in which each item has one core, so that the result is the same on any number.
+
+    `most` bounds the threads, where each takes much memory.
+    """
     with threadpool_limits(1):
         # OpenMP's limit holds only for the thread that sets it.
         limit = {"initializer": threadpool_limits, "initargs": (1, "openmp")}
-        pool = ThreadPoolExecutor(allowed_threads(), **limit)
+        pool = ThreadPoolExecutor(min(allowed_threads(), most or len(items) or 1), **limit)
         try:
             yield from pool.map(work, items)
         finally:

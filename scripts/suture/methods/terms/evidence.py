@@ -11,15 +11,19 @@ from suture.core.arrays import (
     group_sum,
     is_in,
     pair_keys,
+    row_dots,
     spans,
     split_keys,
 )
-from suture.methods.terms.finding import Batch, Finder, dots
+from suture.methods.terms.finding import Batch, Finder
 from suture.text.encoder import unit
 from suture.text.opposites import are_opposed, is_designator, is_negation
+from suture.text.words import stem
 
 # Which pair a row is about. All other columns are evidence.
 KEYS = ["term", "reading", "name", "cls"]
+# A word has no counterpart if the other side's nearest is less alike than this.
+COUNTERPART = 0.6
 
 
 def class_evidence(finder: Finder, batch: Batch, pairs: pd.DataFrame) -> pd.DataFrame:
@@ -41,14 +45,14 @@ def class_evidence(finder: Finder, batch: Batch, pairs: pd.DataFrame) -> pd.Data
     table = table.assign(
         kind=batch.readings["kind"].to_numpy()[reading],
         # A term's first reading is the term as given, and the others may leave out much of it.
-        whole_cosine=dots(batch.vectors, term, finder.centres, cls),
+        whole_cosine=row_dots(batch.vectors, term, cls, finder.centres),
         read_share=(sizes[reading] + 1) / (sizes[term] + 1),
         strength=names.strength[name],
         names=names.name_counts[cls],
         children=names.children[cls],
-        label_cosine=dots(batch.vectors, reading, finder.vectors, names.labels[cls]),
-        centre_cosine=dots(batch.vectors, reading, finder.centres, cls),
-        found_in_class=_found_in_class(finder, batch, reading, cls),
+        label_cosine=row_dots(batch.vectors, reading, names.labels[cls], finder.vectors),
+        centre_cosine=row_dots(batch.vectors, reading, cls, finder.centres),
+        **_class_word_evidence(finder, batch, reading, name, cls),
     )
     for column in (
         "fit",
@@ -83,12 +87,14 @@ def _word_evidence(finder: Finder, batch: Batch, pairs: pd.DataFrame) -> dict[st
     codes, distinct = pd.factorize(pair_keys(number[word[one]], number[other_word[other]]))
     first, second = split_keys(distinct)
     words, vectors = batch.words[used], batch.word_vectors[used]
-    directions, weights = unit(vectors), np.linalg.norm(vectors, axis=1)
-    cosine = dots(directions, first, directions, second)
+    directions, weights = unit(vectors), batch.word_weights[used]
+    cosine = row_dots(directions, first, second)
     close = np.flatnonzero(cosine > 0.3)
     opposed = np.zeros(len(cosine), bool)
     opposed[close] = are_opposed(words, first[close], second[close], cosine[close] > 0.45)
     likeness = np.where(opposed, 0, cosine)[codes]
+    stems = pd.factorize(np.array([*map(stem, words)], object))[0]
+    is_kin = (stems[first] == stems[second])[codes]
     designates, negates = (
         np.array([*map(test, words)], bool) for test in (is_designator, is_negation)
     )
@@ -100,12 +106,16 @@ def _word_evidence(finder: Finder, batch: Batch, pairs: pd.DataFrame) -> dict[st
         rows = number[all_words]
         weight, met = weights[rows], np.ones(len(rows), np.float32)
         met[is_left] = group_max(places, likeness, int(is_left.sum()))
+        is_foreign = is_left.copy()
+        is_foreign[is_left] = group_max(places, is_kin, int(is_left.sum())) == 0
         total = np.maximum(group_sum(owner, weight, count), 1e-6)
         evidence |= {
             f"{side}_words": np.bincount(owner, minlength=count),
             f"{side}_found": group_sum(owner, weight * ~is_left, count) / total,
             f"{side}_covered": group_sum(owner, weight * met, count) / total,
             f"{side}_left": group_sum(owner, is_left, count),
+            f"{side}_left_stems": group_sum(owner, is_foreign, count),
+            f"{side}_left_alone": group_sum(owner, is_foreign & (met < COUNTERPART), count),
             f"{side}_left_weight": group_sum(owner, weight * (1 - met), count),
             f"{side}_left_most": group_max(owner, weight * (1 - met), count),
             f"{side}_left_unlike": group_max(owner, 1 - met, count),
@@ -120,16 +130,31 @@ def _words(counts: csr_array, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return owner, counts.indices[position]
 
 
-def _found_in_class(
-    finder: Finder, batch: Batch, reading: np.ndarray, cls: np.ndarray
-) -> np.ndarray:
-    """The share of a reading that is in any of the class's names."""
+def _class_word_evidence(
+    finder: Finder, batch: Batch, reading: np.ndarray, name: np.ndarray, cls: np.ndarray
+) -> dict[str, np.ndarray]:
+    """What a class's other names say of the words that a reading and its best name do not share."""
+    names, count = finder.names, len(cls)
     used, local = np.unique(cls, return_inverse=True)
-    held = pair_keys(*(finder.names.owners[used] @ finder.names.counts).nonzero())
+    held = (names.owners[used] @ names.counts).tocoo()
+    index, uses = pd.Index(pair_keys(*held.coords)), np.pad(held.data, (0, 1))
+
+    def share_of_names(owner: np.ndarray, word: np.ndarray) -> np.ndarray:
+        found = uses[index.get_indexer(pair_keys(local[owner], word))]
+        return np.asarray(found / names.name_counts[cls[owner]])
+
     owner, word = _words(batch.counts, reading)
-    weight = np.linalg.norm(batch.word_vectors, axis=1)[word]
-    found = group_sum(owner, weight * is_in(pair_keys(local[owner], word), held), len(cls))
-    return np.asarray(found / np.maximum(group_sum(owner, weight, len(cls)), 1e-6))
+    is_found, weight = share_of_names(owner, word) > 0, batch.word_weights[word]
+    name_owner, name_word = _words(names.counts, name)
+    is_left = ~is_in(pair_keys(name_owner, name_word), pair_keys(owner, word))
+    total = np.maximum(group_sum(owner, weight, count), 1e-6)
+    # A word that all of a class's names have is what sets it apart.
+    needed = share_of_names(name_owner, name_word).clip(0, 1) * is_left
+    return {
+        "found_in_class": group_sum(owner, weight * is_found, count) / total,
+        "term_left_in_class": group_sum(owner, ~is_found, count),
+        "name_left_needed": group_max(name_owner, needed, count),
+    }
 
 
 def _family_evidence(

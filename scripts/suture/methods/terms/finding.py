@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
 
-from suture.core.arrays import first_of_each, group_rank, pair_keys, row_overlaps, spans
+from suture.core.arrays import first_of_each, group_rank, pair_keys, row_dots, row_overlaps, spans
+from suture.core.threads import in_threads
 from suture.methods.terms.names import Names
 from suture.text.encoder import DIMENSIONS, encode
 from suture.text.pretrained import shipped_words
@@ -56,6 +57,10 @@ class Batch:
     vectors: np.ndarray
     trigrams: csr_array
 
+    @cached_property
+    def word_weights(self) -> np.ndarray:
+        return np.asarray(np.sqrt(np.einsum("ij,ij->i", self.word_vectors, self.word_vectors)))
+
 
 class Finder:
     def __init__(self, names: Names, terms: int) -> None:
@@ -69,17 +74,16 @@ class Finder:
         self.vectors = encode(names.counts, names.vectors)
         self.projection = np.random.default_rng(0).random((TRIGRAMS, DIMENSIONS), np.float32) - 0.5
         letters = encode(names.counts, self.word_trigrams @ self.projection)
-        self._by_meaning, self._by_letters = (_search(v, terms) for v in (self.vectors, letters))
+        self._by_meaning, self._by_letters = in_threads(
+            partial(_search, terms=terms), (self.vectors, letters)
+        )
         self.bags = Lookup(names.names["bag"].to_numpy())
-
-    @cached_property
-    def centres(self) -> np.ndarray:
-        """For each class, the direction of all its names."""
-        return encode(self.names.owners, self.vectors)
+        # For each class, the direction of all its names.
+        self.centres = encode(names.owners, self.vectors)
 
     def batch(self, readings: pd.DataFrame) -> Batch:
         tokens = tokenise(readings["text"])
-        rows = self.names.rows_of(tokens.vocabulary).copy()
+        rows = self.names.rows_of(tokens.vocabulary)
         new = [word for word, row in zip(tokens.vocabulary, rows, strict=True) if row < 0]
         rows[rows < 0] = len(self.words) + np.arange(len(new))
         words = np.concatenate([self.words, np.array(new, object)])
@@ -139,7 +143,7 @@ class Finder:
                 "reading": reading,
                 "name": name,
                 "cls": self.names.cls[name],
-                "cosine": dots(batch.vectors, reading, self.vectors, name),
+                "cosine": row_dots(batch.vectors, reading, name, self.vectors),
                 "letters": row_overlaps(batch.trigrams, reading, trigrams, local),
             }
         )
@@ -157,15 +161,6 @@ class Finder:
         owners, keys = np.concatenate(readings), np.concatenate(bags)
         row, name = self.bags.find(keys[keys != 0])
         return owners[keys != 0][row], name
-
-
-def dots(left: np.ndarray, first: np.ndarray, right: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The dot products of the given rows of two tables, a cache's worth at a time."""
-    found = np.empty(len(first), np.float32)
-    for start in range(0, len(first), 1024):
-        part = slice(start, start + 1024)
-        np.einsum("ij,ij->i", left[first[part]], right[second[part]], out=found[part])
-    return found
 
 
 def _search(keys: np.ndarray, terms: int) -> Callable[[np.ndarray, int], Neighbours]:

@@ -150,11 +150,8 @@ class Names:
 
     def rows_of(self, words: list[str]) -> np.ndarray:
         """The number of each word in normal form, or -1."""
-        return np.asarray(self._word_index.get_indexer(pd.Index(words, dtype="str")))
-
-    @cached_property
-    def _word_index(self) -> pd.Index:
-        return pd.Index(self.words["word"])
+        rows = pc.index_in(pa.array(words, pa.large_string()), pa.array(self.words["word"]))
+        return np.array(rows.fill_null(-1), np.int64)
 
     @cached_property
     def cls(self) -> np.ndarray:

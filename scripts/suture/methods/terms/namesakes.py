@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from suture.core.arrays import group_rank
+from suture.core.arrays import group_rank, row_dots
 from suture.methods.terms.evidence import KEYS
-from suture.methods.terms.finding import Batch, Finder, Lookup, dots
+from suture.methods.terms.finding import Batch, Finder, Lookup
 from suture.methods.terms.readings import AS_GIVEN, CORRECTED, are_common_words
 from suture.methods.terms.wording import spelling_keys
 from suture.text.lexicon import EXACT, LABEL, LOOSE, RELATED
@@ -52,6 +52,7 @@ class Namesakes:
         return pairs[KEYS].assign(
             chance=np.where(place == 0, chance, later * 0.98**place),
             exact=1.0,
+            broader=0.0,
             equal=True,
         )
 
@@ -63,7 +64,7 @@ class Namesakes:
         sides = [side.reset_index(drop=True) for side in (batch.readings.iloc[reading], names)]
         pairs = pd.concat(sides, axis=1).assign(reading=reading, name=name)
         labels = self.names.labels[pairs["cls"]]
-        pairs["label_cosine"] = dots(batch.vectors, reading, self.finder.vectors, labels)
+        pairs["label_cosine"] = row_dots(batch.vectors, reading, labels, self.finder.vectors)
         pairs["by_letters"] = pairs.index < len(found[0][0])
         pairs["is_short"] = pairs["written"].str.fullmatch(ABBREVIATION) & (
             pairs["strength"] < LABEL

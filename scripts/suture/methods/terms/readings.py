@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -70,11 +71,12 @@ class Reader:
 
     def _corrected(self, texts: pd.Series) -> pd.Series:
         listed, spelled = texts.tolist(), self._spelled
-        new = sorted({word.lower() for word in WORD.findall(" ".join(listed))} - spelled.keys())
+        words = {word.lower() for word in WORD.findall(" ".join(listed))}
+        new = sorted(word for word in words if word not in spelled)
         forms = [*map(normal_form, new)]
         unknown = (self.names.rows_of(forms) < 0) & (shipped_words().ranks(forms) == UNKNOWN)
-        spelled |= dict.fromkeys(new, "")
-        spelled |= self._corrections([word for word, odd in zip(new, unknown, strict=True) if odd])
+        # In one step, since other threads read it.
+        spelled |= dict.fromkeys(new, "") | self._corrections([*compress(new, unknown)])
 
         def correct(found: re.Match[str]) -> str:
             # A short word in capitals is rather an abbreviation.

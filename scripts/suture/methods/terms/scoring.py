@@ -1,7 +1,6 @@
 """From a batch of terms to each one's likely classes in one target, with their relations."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -40,27 +39,16 @@ def shipped() -> tuple[Trees, Judge]:
     return Trees.load(SHIPPED), Judge.load()
 
 
-@dataclass
 class Scorer:
-    names: Names
-    terms: int
-    trees: Trees
-    judge: Judge
+    """For a list of so many `terms`. Several threads may score its batches at once."""
 
-    @cached_property
-    def finder(self) -> Finder:
-        return Finder(self.names, self.terms)
-
-    @cached_property
-    def reader(self) -> Reader:
-        return Reader(self.names)
-
-    @cached_property
-    def namesakes(self) -> Namesakes:
-        return Namesakes(self.finder)
+    def __init__(self, names: Names, terms: int, trees: Trees, judge: Judge) -> None:
+        self.names, self.trees, self.judge = names, trees, judge
+        self.finder, self.reader = Finder(names, terms), Reader(names)
+        self.namesakes = Namesakes(self.finder)
 
     def score(self, terms: pd.Series) -> pd.DataFrame:
-        """Rows of KEYS with the `chance` of being the answer, and that it is `exact` if so.
+        """Rows of KEYS with the `chance` of being the answer; if so, of being `exact` or `broader`.
 
         `read_as` is the reading's text, and `equal` says that the name is that text.
         """
@@ -71,14 +59,16 @@ class Scorer:
         term = table["term"].to_numpy()
         odds = self.trees.log_odds(IS_ANSWER, table)
         chance = _shared_out(term, odds, table["bonus"].to_numpy())
+        exact, broader = self._exact_or_broader(table)
+        # What a class gained by merely looking alike, as siblings do, does not make it exact.
+        exact *= (probability(odds) / chance.clip(1e-20)).clip(0, 1)
         taken = group_max(equal["term"].to_numpy(), equal["chance"].to_numpy(), len(terms))
         room = np.where(taken > 0, np.minimum(1 - taken, taken) / 2, 1)
         chance *= room[term]
         # The trees forgive much where a target has nothing better.
         renumbered = table[["term_left_designators", "name_left_designators"]].min(axis=1) > 0
         chance = np.where(renumbered | (table["opposed"] > 0), chance * CONTRADICTED_SHARE, chance)
-        exact = probability(self.trees.log_odds(IS_EXACT, table))
-        scored = table[KEYS].assign(chance=chance, exact=exact, equal=False)
+        scored = table[KEYS].assign(chance=chance, exact=exact, broader=broader, equal=False)
         scored = pd.concat([equal, scored]).drop_duplicates(["term", "cls"], ignore_index=True)
         readings = batch.readings.iloc[scored["reading"]]
         return scored.assign(read_as=readings["text"].array, kind=readings["kind"].array)
@@ -96,6 +86,19 @@ class Scorer:
         table = evidence.assign(shortlist=odds, lead_shortlist=odds - best)
         table["bonus"] = bonus = self._bonus(evidence) - penalty
         return table[group_rank(term, odds + bonus) < KEPT].reset_index(drop=True)
+
+    def _exact_or_broader(self, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Where only one side adds a word, the judge must agree that the two are the same.
+
+        The trees forgive "familial" or "acute", since ontologies list such names as synonyms.
+        """
+        term_adds = (table["name_left_stems"] == 0) & (table["term_left_alone"] > 0)
+        term_adds &= table["term_left_in_class"] > 0
+        name_adds = (table["term_left_stems"] == 0) & (table["name_left_alone"] > 0)
+        name_adds &= table["name_left_needed"] == 1
+        agreed = np.fmin(2 * probability(table["judge_same"].to_numpy()), 1)
+        exact = probability(self.trees.log_odds(IS_EXACT, table)) * np.where(term_adds, agreed, 1)
+        return exact * np.where(name_adds, agreed, 1), 1 - exact
 
     def _off_topic(self, sure: np.ndarray) -> np.ndarray:
         """For each class, how far its part of the target falls short of its share of sure matches.

@@ -30,7 +30,7 @@ SHAPES = [
     (60, 0.5, True),
 ]
 # The most terms of each kind in an example.
-SYNONYMS, LEAVES, QUALIFIED, STRANGERS, TWOFOLD = 1800, 400, 400, 300, 80
+SYNONYMS, LEAVES, BRANCHES, QUALIFIED, STRANGERS, TWOFOLD = 1800, 800, 300, 400, 300, 80
 QUALIFIERS = (
     *("left {}", "right {}", "{}, left", "{}, right side", "bilateral {}", "{}, both sides"),
     *("severe {}", "mild {}", "{}, moderate", "acute {}", "chronic {}", "recurrent {}"),
@@ -137,13 +137,21 @@ def _example(
     kept = np.zeros(len(live), bool)
     kept[cls[some(np.ones(len(cls), bool), size)]] = True
     scale = min(1, 2 * size / SYNONYMS)
-    leaves = some(is_label & (children[cls] == 0) & (parents @ kept > 0)[cls], int(LEAVES * scale))
-    kept[cls[leaves]] = False
-    strangers = some(is_label & ~kept[cls] & (parents @ kept == 0)[cls], int(STRANGERS * scale))
     spelled_out = (names["kind"] == "exact").to_numpy() & (names["text"].str.len() > 5).to_numpy()
     words = names["text"].str.count(" ").to_numpy() + 1
     # People use the short names.
-    held = some(spelled_out & kept[cls] & (rng.random(len(cls)) < 9 / words**2), SYNONYMS)
+    is_used = spelled_out & (rng.random(len(cls)) < 9 / words**2)
+    # A class that is taken out leaves its siblings and children behind, which look like it.
+    may_go, is_leaf = (is_label | is_used) & (parents @ kept > 0)[cls], children[cls] == 0
+    missing = np.concatenate(
+        [
+            some(may_go & is_leaf, int(LEAVES * scale)),
+            some(may_go & ~is_leaf, int(BRANCHES * scale)),
+        ]
+    )
+    kept[cls[missing]] = False
+    strangers = some(is_label & ~kept[cls] & (parents @ kept == 0)[cls], int(STRANGERS * scale))
+    held = some(is_used & kept[cls], SYNONYMS)
     twofold = some(spelled_out & kept[cls] & (words < 4), int(TWOFOLD * scale))
     labels = ontology.classes["label"].tolist()
     paired = some(
@@ -157,7 +165,7 @@ def _example(
     texts = names["text"].tolist()
     terms = [
         *((texts[n], [cls[n]], True) for n in held),
-        *((texts[n], parents[[cls[n]]].indices.tolist(), False) for n in leaves),
+        *((texts[n], parents[[cls[n]]].indices.tolist(), False) for n in missing),
         *((pick.choice(QUALIFIERS).format(texts[n]), [cls[n]], False) for n in qualified),
         *((texts[n], [], False) for n in strangers),
         *(

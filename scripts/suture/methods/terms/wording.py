@@ -31,6 +31,9 @@ CONTEXTS = {
     rf"|\b(in|of) (the |his |her |my |a )?({_RELATIVE})$|[(,-] *({_RELATIVE})\)?$",
     "about the past": r"\b(history of|hx|h/o|pmh|status post|s/p)\b",
 }
+# A classification's words for a class less some of its members.
+LEAVES_OUT = r"(?i)\b(others?|remaining|except|excluding|excl|without|elsewhere|nec)\b"
+LISTS = r"(?i) (and|or|and/or|&) "
 # A name with one of these is as negative as "no appetite" is.
 LACK = r"\b(no|not|non|without|lack|loss|absen\w+|unable|inability|negative|free)\b|^non"
 
