@@ -53,7 +53,12 @@ def ascending(table: pa.Table, columns: Iterable[str]) -> pa.Table:
 def first_rows(table: pa.Table, keys: Sequence[str], order: Sequence[str] = ()) -> pa.Table:
     """Sorted by `keys`, with only the first in `order` of the rows that are equal in them."""
     table = ascending(table, [*keys, *order])
-    is_first = np.arange(len(table)) == 0
+    return table.filter(starts_group(table, keys))
+
+
+def starts_group(table: pa.Table, keys: Sequence[str]) -> np.ndarray:
+    """Which rows differ from the one above in any of these columns."""
+    differs = np.arange(len(table)) == 0
     for key in keys:
-        is_first[1:] |= np.asarray(pc.not_equal(table[key][1:], table[key][:-1]))
-    return table.filter(is_first)
+        differs[1:] |= np.asarray(pc.not_equal(table[key][1:], table[key][:-1]))
+    return differs

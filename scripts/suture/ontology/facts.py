@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from suture.ontology.arrow import Column, among, each_row, table_of
 from suture.ontology.vocabulary import CLASS, OWL, Role, expanded, local_name, role_of
@@ -66,10 +67,23 @@ class Facts:
             self.unread[iri] += 1
 
     def add_texts(
-        self, role: Role, subjects: Column, texts: Column, languages: Column | None = None
+        self,
+        role: Role | Column,
+        subjects: Column,
+        texts: Column | str,
+        languages: Column | str = "",
     ) -> None:
-        languages = pa.repeat("", len(texts)) if languages is None else languages
-        self._text_tables[role].append(pa.table([subjects, texts, languages], schema=TEXTS))
+        """Many at once. Each argument but `subjects` is a column, or one value for all."""
+        columns = [
+            pa.repeat(c, len(subjects)) if isinstance(c, str) else c
+            for c in (subjects, texts, languages)
+        ]
+        table = pa.table(columns, schema=TEXTS)
+        if isinstance(role, Role):
+            self._text_tables[role].append(table)
+        else:
+            for one in pc.unique(role).to_pylist():
+                self._text_tables[Role(one)].append(table.filter(pc.equal(role, one)))
 
     def relate(self, subject: str, iri: str, node: str) -> None:
         if role := self.role(iri):
@@ -85,6 +99,9 @@ class Facts:
 
     def declare(self, subject: str, kind: str = CLASS) -> None:
         self.links[Role.TYPE].append((subject, kind))
+
+    def declare_classes(self, iris: Iterable[str]) -> None:
+        self.types().setdefault(CLASS, []).extend(iris)
 
     def describe(self, iri: str, title: str, version: str) -> None:
         """Say which ontology this is."""

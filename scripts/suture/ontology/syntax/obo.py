@@ -16,7 +16,6 @@ from suture.ontology.limits import Unreadable
 from suture.ontology.syntax.stanzas import HEADER, Stanzas
 from suture.ontology.vocabulary import (
     ANNOTATION_PROPERTY,
-    CLASS,
     OBJECT_PROPERTY,
     OBO,
     OWL,
@@ -174,7 +173,7 @@ class _Reader:
             if ":" in xref and ":" not in names[at]:
                 self.aliases[names[at]] = self.iri(xref.split()[0])
         terms = [expanded(name, facts.prefixes, self.default) for name in names[is_term].tolist()]
-        facts.links[Role.TYPE] += [(iri, CLASS) for iri in terms]
+        facts.declare_classes(terms)
         self.iris[is_term] = terms
         self.iris[self.is_kind[RELATION]] = [*map(self._relation, names[self.is_kind[RELATION]])]
 
@@ -191,10 +190,8 @@ class _Reader:
             roles = mapped(
                 quoted["v.scope"], lambda word, r=role: SCOPES.get(word.upper(), r), pa.string()
             )
-            for found in pc.unique(roles).to_pylist():
-                own = quoted.filter(pc.equal(roles, found))
-                texts = rewritten(own["v.text"], r"\\", _unescaped)
-                facts.add_texts(Role(found), iris.take(own["stanza"]), texts)
+            texts = rewritten(quoted["v.text"], r"\\", _unescaped)
+            facts.add_texts(roles, iris.take(quoted["stanza"]), texts)
         for at, name, text in self._property_values(TERM, RELATION):
             facts.annotate(self.iris[at], self.iri(name), text)
 

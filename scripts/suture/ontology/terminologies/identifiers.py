@@ -1,11 +1,15 @@
 """The IRIs and prefixes by which each terminology's community knows its codes."""
 
-from collections.abc import Callable
-from functools import cache
+import sys
+from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
+import numpy as np
+import pyarrow.compute as pc
+
 from suture.ontology import vocabulary
+from suture.ontology.arrow import Column, rewritten
 from suture.ontology.facts import Facts
 from suture.ontology.limits import MAX_CLASSES, Unreadable
 from suture.ontology.vocabulary import OBO, as_prefix
@@ -48,18 +52,39 @@ def scheme_of_source(abbreviation: str) -> Scheme:
     return SOURCES.get(abbreviation) or Scheme(as_prefix(abbreviation), namespace)
 
 
-def adopt(scheme: Scheme, facts: Facts) -> Callable[[str], str]:
-    """Make `facts` a terminology with such ids. Gives the function from a code to its IRI."""
+class Iris:
+    """Makes the IRIs of a terminology's codes."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self._scheme = scheme
+
+    def __call__(self, code: str) -> str:
+        return self._scheme.namespace + (
+            code if code.isascii() and code.isalnum() else self._quoted(code)
+        )
+
+    def column(self, codes: Column) -> Column:
+        codes = rewritten(codes, r"[^\w.-]", self._quoted)
+        return pc.binary_join_element_wise(self._scheme.namespace, codes, "")
+
+    def shared(self, codes: Column) -> list[str]:
+        """As a list in which equal IRIs are one object, which saves memory."""
+        distinct = pc.unique(codes)
+        iris = np.array([*map(sys.intern, self.column(distinct).to_pylist())], object)
+        return list(iris[np.asarray(pc.index_in(codes, distinct))])
+
+    def pairs(self, first: Column, second: Column) -> Iterator[tuple[str, str]]:
+        return zip(self.shared(first), self.shared(second), strict=True)
+
+    def _quoted(self, code: str) -> str:
+        return quote(code.removeprefix(f"{self._scheme.prefix}:"), safe=":+,()*'")
+
+
+def adopt(scheme: Scheme, facts: Facts) -> Iris:
+    """Make `facts` a terminology with such ids."""
     facts.is_terminology = True
     facts.prefixes[scheme.prefix] = scheme.namespace
-
-    @cache
-    def iri_of(code: str) -> str:
-        if not (code.isascii() and code.isalnum()):
-            code = quote(code.removeprefix(f"{scheme.prefix}:"), safe=":+,()*'")
-        return scheme.namespace + code
-
-    return iri_of
+    return Iris(scheme)
 
 
 def chosen_vocabularies(given: list[str], sizes: dict[str, int]) -> list[str]:

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suture.core.job import log
-from suture.ontology.arrow import among, each_row
+from suture.ontology.arrow import among, each_row, mapped
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
 from suture.ontology.naming import SEMANTIC_TAG
@@ -38,40 +38,38 @@ IS_A, SUBSUMES = "Is a", "Subsumes"
 
 
 def read(release: Release, facts: Facts) -> None:
-    iri_of, parts = identifiers.adopt(identifiers.OMOP, facts), release.parts
+    iris, parts = identifiers.adopt(identifiers.OMOP, facts), release.parts
     concepts = _chosen_concepts(parts[MAIN], facts.vocabularies)
     versions = read_columns(parts["vocabularies"], "vocabulary_id vocabulary_version")
     # The row of the vocabulary "None" holds the version of the whole release.
     version = dict(each_row(versions, "vocabulary_id vocabulary_version")).get("None", "")
     facts.describe("https://athena.ohdsi.org/", " ".join(["OMOP", *facts.vocabularies]), version)
 
-    invalid = set()
-    for code, name, vocabulary, source_code, reason in each_row(
-        concepts, "concept_id concept_name vocabulary_id concept_code invalid_reason"
-    ):
-        iri = iri_of(code)
-        facts.declare(iri)
-        facts.texts[Role.LABEL].append((iri, name, ""))
-        # CPT-4 comes without its names, which only a licensed tool adds.
-        if name and source_code:
-            facts.texts[Role.XREF].append(
-                (iri, f"{vocabulary.replace(' ', '_')}:{source_code}", "")
-            )
-        if reason not in VALID:
-            invalid.add(code)
-            facts.texts[Role.DEPRECATED].append((iri, "true", ""))
     codes = concepts["concept_id"]
+    facts.declare_classes(iris.shared(codes))
+    facts.add_texts(Role.LABEL, iris.column(codes), concepts["concept_name"])
+    # CPT-4 comes without its names, which only a licensed tool adds.
+    coded = concepts.filter((pc.field("concept_name") != "") & (pc.field("concept_code") != ""))
+    prefixes = pc.replace_substring(coded["vocabulary_id"], " ", "_")
+    xrefs = pc.binary_join_element_wise(prefixes, coded["concept_code"], ":")
+    facts.add_texts(Role.XREF, iris.column(coded["concept_id"]), xrefs)
+    invalid = codes.filter(pc.invert(among(concepts["invalid_reason"], VALID)))
+    facts.add_texts(Role.DEPRECATED, iris.column(invalid), "true")
 
     synonyms = read_columns(
         parts["synonyms"], "concept_id concept_synonym_name", "language_concept_id"
     )
     synonyms = synonyms.filter(among(synonyms["concept_id"], codes))
-    texts = pc.replace_substring_regex(synonyms["concept_synonym_name"], SEMANTIC_TAG, "")
-    synonyms = synonyms.append_column("text", texts)
-    for code, text, language in each_row(synonyms, "concept_id text language_concept_id"):
-        facts.texts[Role.EXACT].append(
-            (iri_of(code), text, LANGUAGES.get(language, OTHER_LANGUAGE))
-        )
+    facts.add_texts(
+        Role.EXACT,
+        iris.column(synonyms["concept_id"]),
+        pc.replace_substring_regex(synonyms["concept_synonym_name"], SEMANTIC_TAG, ""),
+        mapped(
+            synonyms["language_concept_id"],
+            lambda id_: LANGUAGES.get(id_, OTHER_LANGUAGE),
+            pa.string(),
+        ),
+    )
 
     def is_wanted(rows: pa.RecordBatch) -> pa.Array:
         kinds = among(rows["relationship_id"], [IS_A, SUBSUMES, *SUCCESSORS])
@@ -81,13 +79,10 @@ def read(release: Release, facts: Facts) -> None:
     links = read_columns(parts["relationships"], columns, "invalid_reason", keep=is_wanted)
     links = links.filter(among(links["concept_id_1"], codes))
     history = links.filter(among(links["relationship_id"], SUCCESSORS))
-    for old, new, _ in each_row(history, columns):
-        if old in invalid:
-            facts.link(iri_of(old), Role.REPLACED_BY, iri_of(new))
-    for child, parent in each_row(
-        _hierarchy(links.filter(among(links["concept_id_2"], codes))), "child parent"
-    ):
-        facts.link(iri_of(child), Role.PARENT, iri_of(parent))
+    history = history.filter(among(history["concept_id_1"], invalid))
+    facts.links[Role.REPLACED_BY] += iris.pairs(history["concept_id_1"], history["concept_id_2"])
+    hierarchy = _hierarchy(links.filter(among(links["concept_id_2"], codes)))
+    facts.links[Role.PARENT] += iris.pairs(hierarchy["child"], hierarchy["parent"])
 
 
 def _hierarchy(links: pa.Table) -> pa.Table:

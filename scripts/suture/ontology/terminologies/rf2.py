@@ -1,17 +1,16 @@
 """SNOMED CT's Release Format 2."""
 
-import re
-import sys
+from itertools import starmap
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from suture.core.job import log
-from suture.ontology.arrow import among, each_row
+from suture.ontology.arrow import Column, among
 from suture.ontology.facts import Facts
 from suture.ontology.terminologies.columns import check_ids, read_columns
-from suture.ontology.terminologies.identifiers import SNOMED_CT, adopt
+from suture.ontology.terminologies.identifiers import SNOMED_CT, Iris, adopt
 from suture.ontology.terminologies.releases import MAIN, Files, Release, rf2_type
 from suture.ontology.vocabulary import Role
 
@@ -22,11 +21,11 @@ QUALIFYING = "900000000000225001"
 PREFERRED = "900000000000548007"
 US_ENGLISH, GB_ENGLISH = "900000000000509007", "900000000000508004"
 REPLACED_BY, SAME_AS = "900000000000526001", "900000000000527005"
-SEMANTIC_TAG = re.compile(r" \([^()]+\)$")
+SEMANTIC_TAG = r" \([^()]+\)$"
 
 
 def read(release: Release, facts: Facts) -> None:
-    iri_of, parts = adopt(SNOMED_CT, facts), release.parts
+    iris, parts = adopt(SNOMED_CT, facts), release.parts
     descriptions = _current(
         parts[MAIN] | parts["definitions"], "conceptId typeId term", "languageCode"
     )
@@ -41,61 +40,53 @@ def read(release: Release, facts: Facts) -> None:
             next(iter(parts[MAIN])),
         )
 
-    for code in (
-        pa.chunked_array([*concepts["id"].chunks, *descriptions["conceptId"].chunks])
-        .unique()
-        .to_pylist()
-    ):
-        facts.declare(iri_of(code))
+    codes = pa.chunked_array([*concepts["id"].chunks, *descriptions["conceptId"].chunks]).unique()
+    facts.declare_classes(iris.shared(codes))
     inactive = concepts["id"].filter(pc.invert(_is_active(concepts)))
-    facts.texts[Role.DEPRECATED] += [(iri_of(code), "true", "") for code in inactive.to_pylist()]
-
-    descriptions = _with_preferences(
-        descriptions.filter(_is_active(descriptions)), parts["dialects"]
-    )
-    for code, kind, term, language, preferred in each_row(
-        descriptions, "conceptId typeId term languageCode preferred"
-    ):
-        if kind == FULL_NAME:
-            role, term = Role.LABEL, SEMANTIC_TAG.sub("", term)
-        elif kind == DEFINITION:
-            role = Role.DEFINITION
-        else:
-            role = Role.PREFERRED if preferred else Role.EXACT
-        facts.texts[role].append((iri_of(code), term, sys.intern(language)))
+    facts.add_texts(Role.DEPRECATED, iris.column(inactive), "true")
+    descriptions = descriptions.filter(_is_active(descriptions))
+    _read_descriptions(descriptions, parts["dialects"], iris, facts)
 
     links = _active(parts["relationships"], "sourceId destinationId typeId", "characteristicTypeId")
     links = links.filter(pc.not_equal(links["characteristicTypeId"], QUALIFYING))
-    for source, destination, kind in each_row(links, "sourceId destinationId typeId"):
-        node = iri_of(destination)
-        facts.link(
-            iri_of(source), Role.PARENT, node if kind == IS_A else facts.some(iri_of(kind), node)
-        )
+    is_a = pc.equal(links["typeId"], IS_A)
+    parents, others = links.filter(is_a), links.filter(pc.invert(is_a))
+    facts.links[Role.PARENT] += iris.pairs(parents["sourceId"], parents["destinationId"])
+    restrictions = starmap(facts.some, iris.pairs(others["typeId"], others["destinationId"]))
+    facts.links[Role.PARENT] += zip(iris.shared(others["sourceId"]), restrictions, strict=True)
 
     history = _active(parts["successors"], "refsetId referencedComponentId targetComponentId")
     history = history.filter(among(history["refsetId"], [REPLACED_BY, SAME_AS]))
     history = history.filter(among(history["referencedComponentId"], inactive))
-    for old, new in each_row(history, "referencedComponentId targetComponentId"):
-        facts.link(iri_of(old), Role.REPLACED_BY, iri_of(new))
+    facts.links[Role.REPLACED_BY] += iris.pairs(
+        history["referencedComponentId"], history["targetComponentId"]
+    )
 
 
-def _with_preferences(descriptions: pa.Table, files: Files) -> pa.Table:
-    """With the column `preferred`, and a term that only Britain prefers tagged as British."""
+def _read_descriptions(descriptions: pa.Table, dialects: Files, iris: Iris, facts: Facts) -> None:
+    is_preferred, is_british = _preferences(descriptions["id"], dialects)
+    kinds, terms = descriptions["typeId"], descriptions["term"]
+    is_full_name = pc.equal(kinds, FULL_NAME)
+    cases = pc.make_struct(is_full_name, pc.equal(kinds, DEFINITION), is_preferred)
+    facts.add_texts(
+        pc.case_when(cases, Role.LABEL, Role.DEFINITION, Role.PREFERRED, Role.EXACT),
+        iris.column(descriptions["conceptId"]),
+        pc.if_else(is_full_name, pc.replace_substring_regex(terms, SEMANTIC_TAG, ""), terms),
+        pc.if_else(is_british, "en-GB", descriptions["languageCode"]),
+    )
+
+
+def _preferences(ids: Column, files: Files) -> tuple[Column, Column]:
+    """Which descriptions are preferred in any dialect, and which in Britain alone."""
     rows = _active(files, "refsetId referencedComponentId acceptabilityId")
     rows = rows.filter(pc.equal(rows["acceptabilityId"], PREFERRED))
 
     def preferred_in(dialect: str) -> pa.Array:
         own = rows["referencedComponentId"].filter(pc.equal(rows["refsetId"], dialect))
-        return among(descriptions["id"], own)
+        return among(ids, own)
 
     british = pc.and_not(preferred_in(GB_ENGLISH), preferred_in(US_ENGLISH))
-    languages = pc.if_else(british, "en-GB", descriptions["languageCode"])
-    preferred = among(descriptions["id"], rows["referencedComponentId"])
-    return (
-        descriptions.drop_columns("languageCode")
-        .append_column("languageCode", languages)
-        .append_column("preferred", preferred)
-    )
+    return among(ids, rows["referencedComponentId"]), british
 
 
 def _current(files: Files, required: str = "", optional: str = "") -> pa.Table:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from suture.core.job import log
-from suture.ontology.arrow import among, each_row
+from suture.ontology.arrow import among, ascending, mapped, matches, starts_group
 from suture.ontology.facts import Facts
 from suture.ontology.terminologies import identifiers
 from suture.ontology.terminologies.columns import Filter, read_columns
@@ -49,10 +49,10 @@ def read(release: Release, facts: Facts) -> None:
     else:
         scheme, codes = identifiers.UMLS, atoms["CUI"]
     atoms = atoms.append_column("id", codes)
-    iri_of = identifiers.adopt(scheme, facts)
+    iris = identifiers.adopt(scheme, facts)
     version = "".join(re.findall(r"\b\d{4}A[A-D]\b", next(iter(release.parts[MAIN])))[-1:])
     facts.describe(scheme.namespace, sources[0] if len(sources) == 1 else "UMLS", version)
-    _read_names(atoms, iri_of, len(sources) == 1, facts)
+    _read_names(atoms, iris, len(sources) == 1, facts)
 
     def of_atoms(auis: pa.ChunkedArray) -> pa.ChunkedArray:
         return codes.take(pc.index_in(auis, atoms["AUI"]))
@@ -73,17 +73,20 @@ def read(release: Release, facts: Facts) -> None:
         "parent": of_atoms(links["AUI2"]),
         "kind": links["RELA"],
     }
-    for child, parent, kind in each_row(pa.table(ends).drop_null(), "child parent kind"):
-        if kind in ("", "inverse_isa"):
-            facts.link(iri_of(child), Role.PARENT, iri_of(parent))
-        elif re.match(HAS_PART, kind):
-            facts.link(iri_of(child), Role.PART_OF, iri_of(parent))
+    edges = pa.table(ends).drop_null()
+    is_parent, is_whole = (
+        among(edges["kind"], ["", "inverse_isa"]),
+        matches(edges["kind"], HAS_PART),
+    )
+    for role, own in (
+        (Role.PARENT, edges.filter(is_parent)),
+        (Role.PART_OF, edges.filter(is_whole)),
+    ):
+        facts.links[role] += iris.pairs(own["child"], own["parent"])
 
     texts = _rows(release, "definitions", "AUI DEF SAB SUPPRESS", is_in_use)
     defined = pa.table({"id": of_atoms(texts["AUI"]), "text": texts["DEF"]}).drop_null()
-    facts.texts[Role.DEFINITION] += [
-        (iri_of(c), text, "") for c, text in each_row(defined, "id text")
-    ]
+    facts.add_texts(Role.DEFINITION, iris.column(defined["id"]), defined["text"])
 
 
 def _chosen_atoms(release: Release, given: list[str]) -> tuple[pa.Table, list[str]]:
@@ -115,7 +118,7 @@ def _chosen_atoms(release: Release, given: list[str]) -> tuple[pa.Table, list[st
     return atoms, sources
 
 
-def _read_names(atoms: pa.Table, iri_of: Callable[[str], str], by_code: bool, facts: Facts) -> None:
+def _read_names(atoms: pa.Table, iris: identifiers.Iris, by_code: bool, facts: Facts) -> None:
     form = pc.binary_join_element_wise(atoms["TS"], atoms["STT"], atoms["ISPREF"], " ")
     ranks = {
         "suppressed": pc.invert(among(atoms["SUPPRESS"], IN_USE)),
@@ -125,28 +128,33 @@ def _read_names(atoms: pa.Table, iri_of: Callable[[str], str], by_code: bool, fa
     for name, rank in ranks.items():
         atoms = atoms.append_column(name, rank)
     order = ["suppressed", *(["type", "variant"] if by_code else ["variant", "type"]), "STR"]
-    atoms = atoms.sort_by([(column, "ascending") for column in ("id", *order)])
+    atoms = ascending(atoms, ["id", *order])
 
-    current = concept = None
-    for code, cui, language, text, suppress, suppressed in each_row(
-        atoms, "id CUI LAT STR SUPPRESS suppressed"
-    ):
-        iri = iri_of(code)
-        if code != current:
-            current, concept, all_suppressed, labelled = code, cui, suppressed, set()
-            facts.declare(iri)
-            if suppress == OBSOLETE:
-                facts.texts[Role.DEPRECATED].append((iri, "true", ""))
-            elif suppressed:
-                facts.headings.add(iri)
-            if by_code and not cui.isdigit():
-                facts.texts[Role.XREF].append((iri, f"UMLS:{cui}", ""))
-        if all_suppressed or not suppressed:
-            # An entry term that UMLS files under another concept is no true synonym.
-            role = Role.EXACT if cui == concept else Role.RELATED
-            role = role if language in labelled else Role.PREFERRED
-            labelled.add(language)
-            facts.texts[role].append((iri, text, LANGUAGES.get(language, language)))
+    # The best name of a code says which concept it is, and whether it is in use.
+    is_best = starts_group(atoms, ["id"])
+    best, best_of_atom = atoms.filter(is_best), np.cumsum(is_best) - 1
+    facts.declare_classes(iris.shared(best["id"]))
+    is_obsolete = pc.equal(best["SUPPRESS"], OBSOLETE)
+    facts.add_texts(Role.DEPRECATED, iris.column(best["id"].filter(is_obsolete)), "true")
+    facts.headings = set(
+        iris.shared(best["id"].filter(pc.and_not(best["suppressed"], is_obsolete)))
+    )
+    if by_code:
+        known = best.filter(pc.invert(pc.utf8_is_digit(best["CUI"])))
+        cuis = pc.binary_join_element_wise("UMLS", known["CUI"], ":")
+        facts.add_texts(Role.XREF, iris.column(known["id"]), cuis)
+
+    # An entry term that UMLS files under another concept is no true synonym.
+    atoms = atoms.append_column("is_same", pc.equal(atoms["CUI"], best["CUI"].take(best_of_atom)))
+    atoms = atoms.filter(pc.equal(atoms["suppressed"], best["suppressed"].take(best_of_atom)))
+    atoms = ascending(atoms.select(["id", "LAT", "STR", "is_same"]), ["id", "LAT"])
+    cases = pc.make_struct(starts_group(atoms, ["id", "LAT"]), atoms["is_same"])
+    facts.add_texts(
+        pc.case_when(cases, Role.PREFERRED, Role.EXACT, Role.RELATED),
+        iris.column(atoms["id"]),
+        atoms["STR"],
+        mapped(atoms["LAT"], lambda code: LANGUAGES.get(code, code), pa.string()),
+    )
 
 
 def _rows(release: Release, part: str, columns: str, keep: Filter) -> pa.Table:
