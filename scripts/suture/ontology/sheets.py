@@ -32,8 +32,13 @@ TERM_HEADINGS = [
 HEADING_WORDS = re.compile(
     r"(free|raw|source|reported|verbatim|original|primary|main|input|query|my|sample|specimen|terms?"
     r"|text|diagnos[ie]s|dx|traits?|phenotypes?|diseases?|conditions?|types?|names?|labels?|values?"
-    r"|descriptions?|symptoms?|findings?|problems?|indications?|tissue|list)+"
+    r"|descriptions?|symptoms?|findings?|problems?|indications?|tissue|list|reasons?|causes?|chief|presenting"
+    r"|complaints?|(for|of)(visit|admission|referral|death)|(adverse)?events?|side"
+    r"|effects?|drugs?|medications?|procedures?|entry|entries|items?|strings?|patient)+"
 )
+# Of a list that was copied from Markdown: a fence, and an item's mark.
+FENCE = re.compile(r"\s*(```+|~~~+)[\w-]*\s*")
+ITEM_MARK = re.compile(r"\s*([-*+•]|\d+[.)]) +")
 # A number, a date, or an id such as P-001.
 CODE = re.compile(r"[\W\d_]*|[A-Za-z]{1,10}[-_:]?\d[\d\W_]*|\d{4}-\d\d-\d\dT.*")
 
@@ -69,7 +74,10 @@ def read_sheet(path: StrPath, column: str | int = "", sheet: str = "") -> Sheet:
         return _in_workbook(path, dict(tables.sheets_in(content, path)), column, sheet)
     if sheet:
         raise SutureError(f"{path}: it is no workbook, so it has no sheet '{sheet}'.")
-    return _in_rows(path, _split(path, tables.lines_in(content, path)[0], column), column)
+    rows = _split(path, tables.lines_in(content, path)[0], column)
+    return _in_rows(
+        path, [row for row in rows if len(row) != 1 or not FENCE.fullmatch(row[0])], column
+    )
 
 
 def sheet_of(frame: pd.DataFrame, column: str | int = "") -> Sheet:
@@ -107,7 +115,10 @@ def _split(path: StrPath, lines: list[str], column: str) -> Rows:
         return cells(tables.SEPARATORS[fits.index(max(fits))])
     if any(line.startswith('"') and line.count('"') % 2 for line in lines):
         return cells("\t")
-    texts = (line.rstrip("\n") for line in lines)
+    texts = [line.rstrip("\n") for line in lines]
+    items = [text for text in texts[:SAMPLED_ROWS] if text.strip() and not FENCE.fullmatch(text)]
+    if 2 * sum(bool(ITEM_MARK.match(text)) for text in items) > len(items):
+        texts = [text[mark.end() :] if (mark := ITEM_MARK.match(text)) else text for text in texts]
     return [[t[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', t) else t] for t in texts]
 
 
