@@ -4,13 +4,12 @@ from suture.core.tables import table_bytes
 from suture.ontology.model import Ontology
 from suture.ontology.sheets import read_sheet
 from suture.selection.files import TERMS_TSV
-from suture.selection.sheet import answers_of, write_tsv, write_workbook
+from suture.selection.sheet import JUDGED, answers_of, write_tsv, write_workbook
 
 with job(snakemake.log[0]):
     given, path = snakemake.input, snakemake.output.sheet
-    answers = answers_of(
-        read_frame(given.judged), *map(Ontology.load, (given.source, given.target))
-    )
+    sides = (Ontology.load(side, only=("iri", "label")) for side in (given.source, given.target))
+    answers = answers_of(read_frame(given.judged, JUDGED), *sides)
     sheet = read_sheet(given.sheet, **snakemake.params.place)
     if snakemake.wildcards.sheet == TERMS_TSV:
         write_tsv(path, sheet, answers)

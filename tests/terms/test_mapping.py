@@ -3,6 +3,8 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pandas as pd
@@ -13,7 +15,8 @@ from helpers import ROOT
 from suture.core.config import load
 from suture.methods.ensemble.candidates import Shard
 from suture.methods.terms import matcher
-from suture.methods.terms.preparing import prepare
+from suture.methods.terms.names import Names
+from suture.methods.terms.preparing import load_names, prepare
 from suture.ontology.sheets import sheet_of
 from suture.ontology.term_lists import joined, term_list
 
@@ -211,6 +214,29 @@ def test_the_cache_goes_by_content_and_survives_damage(tmp_path, monkeypatch, ca
     assert run(copy) == ("raised pressure", False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(copy))
     assert run(CONDITIONS) == ("hypertension", False)
+
+
+def test_runs_that_share_the_cache_at_once_agree_and_leave_one_whole_entry(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache := tmp_path / "cache"))
+    # None may store its entry before all have missed the cache.
+    barrier, build = threading.Barrier(3, timeout=120), Names.of
+
+    def in_step(*arguments):
+        names = build(*arguments)
+        barrier.wait()
+        return names
+
+    folders = [tmp_path / str(number) for number in range(barrier.parties)]
+    with monkeypatch.context() as patch, ThreadPoolExecutor(barrier.parties) as pool:
+        patch.setattr(Names, "of", in_step)
+        [*pool.map(partial(prepare, CONDITIONS, "t", {}), folders)]
+    assert len([*cache.rglob("arrays.safetensors")]) == 1
+    monkeypatch.setattr(Names, "of", None)
+    prepare(CONDITIONS, "t", {}, tmp_path / "later")
+    for folder in folders:
+        pd.testing.assert_frame_equal(
+            load_names(folder).names, load_names(tmp_path / "later").names
+        )
 
 
 @pytest.mark.parametrize(

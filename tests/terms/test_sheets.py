@@ -1,11 +1,15 @@
 import csv
 import datetime
+import re
+import zipfile
 
 import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.chart import BarChart, Reference
+from openpyxl.styles import Font
 
 from suture.core.errors import SutureError
 from suture.ontology.sheets import read_sheet
@@ -35,6 +39,14 @@ def sheet_with(tmp_path, text, **options):
         ("Visits, March\n\nname;Diagnosis;n\nAnn;gout, acute;1,5\n", ["gout, acute"]),
         ("Diagnoses,,\nid,trait,site\n1,asthma,north\n", ["asthma"]),
         ('\ufeffterm,note\r\n"two\r\nlines",x\r\n', ["two\nlines"]),
+        ("Reason for visit\ngout\n", ["gout"]),
+        ("```text\nasthma\ngout\n```\n", ["asthma", "gout"]),
+        ("```\nDiagnosis\nasthma\n```", ["asthma"]),
+        ("~~~csv\nid,dx\n1,asthma\n~~~\n", ["asthma"]),
+        ('id,term\n1,"a\n```\nb"\n', ["a\n```\nb"]),
+        ("- no asthma\n- gout, acute\n", ["no asthma", "gout, acute"]),
+        ("Diagnoses\n1. asthma\n2. gout\n", ["asthma", "gout"]),
+        ("asthma\ngout\n+ ve culture\n", ["asthma", "gout", "+ ve culture"]),
         ("sep=;\nid;term\n1;asthma\n", ["asthma"]),
     ],
 )
@@ -97,3 +109,33 @@ def test_a_workbook_keeps_its_title_types_formulas_and_other_sheets(tmp_path):
     assert (back["Visits"]["F4"].data_type, back["Visits"]["A6"].number_format) == ("s", "000")
     with pytest.raises(SutureError, match=r"no sheet 'May'.*'Visits'"):
         read_sheet(path, sheet="May")
+
+
+def test_a_workbook_keeps_its_charts_and_the_values_of_its_formulas(tmp_path):
+    book = openpyxl.Workbook()
+    page = book.active
+    for row in ["term", "n"], ["asthma", "=1+1"]:
+        page.append(row)
+    page["B1"].font = page["D2"].font = Font(bold=True)
+    page.column_dimensions.group("B", "Z", hidden=True)
+    (chart := BarChart()).add_data(Reference(page, 2, 2))
+    page.add_chart(chart)
+    book.save(plain := tmp_path / "plain.xlsx")
+    path, out = tmp_path / "in.xlsx", tmp_path / "out.xlsx"
+    # As a spreadsheet saves it: openpyxl works out no value.
+    with zipfile.ZipFile(plain) as given, zipfile.ZipFile(path, "w") as made:
+        for name in given.namelist():
+            made.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>2</v>", given.read(name)))
+    write_workbook(out, path.read_bytes(), read_sheet(path), ANSWERS)
+
+    back = pd.read_excel(out)
+    assert back.columns.tolist() == ["term", "n", *ANSWER]
+    assert back.iloc[0].tolist() == ["asthma", 2, *ANSWERS.iloc[0]]
+    page = openpyxl.load_workbook(out).active
+    assert (page["F1"].font.bold, page["F2"].font.bold) == (True, False)
+    assert [page.column_dimensions[letter].hidden for letter in "BC"] == [True, False]
+    with zipfile.ZipFile(path) as given, zipfile.ZipFile(out) as made:
+        assert "xl/charts/chart1.xml" in made.namelist()
+        changed = [name for name in given.namelist() if given.read(name) != made.read(name)]
+        assert changed == ["xl/worksheets/sheet1.xml"]
+        assert b"<drawing " in made.read(changed[0])

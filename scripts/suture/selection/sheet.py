@@ -1,26 +1,26 @@
 """Gives a sheet of terms back, with each term's answer beside it."""
 
 import csv
-import io
 import re
-import warnings
 from collections.abc import Iterator
-from copy import copy
 from typing import Any
 
 import pandas as pd
-lazy import openpyxl
 
+from suture.core.arrays import positions_in
 from suture.core.files import StrPath, atomic
-from suture.core.spreadsheet import CONTROL
 from suture.mappings.candidates import DISPUTED
 from suture.mappings.prefixes import compress
-from suture.mappings.table import BROAD, CLOSE, EXACT, NARROW
+from suture.mappings.table import BROAD, CLOSE, EXACT, NARROW, tuples
 from suture.ontology.model import Ontology
 from suture.ontology.sheets import Sheet
 from suture.selection.tables import known_prefixes
+lazy from suture.selection.workbook import add_columns
 
 ANSWER = ["object_id", "object_label", "predicate_id", "confidence"]
+WIDTHS = 18, 40, 18, 12
+# What `answers_of` reads of the judged pairs.
+JUDGED = ["source", "target", "relation", "decision", "final_confidence"]
 CLOSEST_FIRST = {EXACT: 0, CLOSE: 1, BROAD: 2, NARROW: 3}
 # "-5" and "+ve" are left as they are, since they can call nothing.
 RUNS_AS_FORMULA = re.compile(r"\s*(=.|[-+@].*(\w\(|[|!]))", re.DOTALL)
@@ -28,17 +28,16 @@ RUNS_AS_FORMULA = re.compile(r"\s*(=.|[-+@].*(\w\(|[|!]))", re.DOTALL)
 
 def answers_of(judged: pd.DataFrame, terms: Ontology, target: Ontology) -> pd.DataFrame:
     """ANSWER by term, for the terms that have one: a curator's, or else the closest."""
-    pairs = judged.loc[
-        judged["relation"] != "", ["source", "target", "relation", "decision", "final_confidence"]
-    ]
+    pairs = judged.loc[judged["relation"] != "", JUDGED]
     pairs = pairs.assign(
         unreviewed=pairs["decision"].isin(["", DISPUTED]),
         distance=pairs["relation"].map(CLOSEST_FIRST),
     )
     pairs = pairs.sort_values(["unreviewed", "distance"], kind="stable").drop_duplicates("source")
-    classes = target.classes.iloc[pairs["target"]]
+    codes, used = pd.factorize(pairs["target"])
+    classes = target.classes.iloc[used]
     ids, _ = compress(classes["iri"].tolist(), known_prefixes(terms, target))
-    columns = pd.array(ids, "str"), classes["label"].array, pairs["relation"].array
+    columns = pd.array(ids, "str")[codes], classes["label"].array[codes], pairs["relation"].array
     answers = dict(
         zip(ANSWER, (*columns, pairs["final_confidence"].astype(float).round(4).array), strict=True)
     )
@@ -57,34 +56,16 @@ def write_tsv(path: StrPath, sheet: Sheet, answers: pd.DataFrame) -> None:
 
 def write_workbook(path: StrPath, original: bytes, sheet: Sheet, answers: pd.DataFrame) -> None:
     """The original workbook, with the answers to the right of all that its sheet holds."""
-    with warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(io.BytesIO(original), rich_text=True)
-    page = book[sheet.title]
-    used = (c.column for row in page.iter_rows() for c in row if c.value is not None)
-    first = max([*used, *(cells.max_col for cells in page.merged_cells.ranges)]) + 1
-    rows: dict[int, Any] = dict(enumerate(_beside(sheet, answers), sheet.first_row))
-    if sheet.header:
-        rows[sheet.first_row - 1] = ANSWER
-    for number, values in rows.items():
-        for column, value in enumerate(values, first):
-            cell = page.cell(number, column)
-            cell.value = re.sub(CONTROL, " ", value) if isinstance(value, str) else value
-            # Or else a label that starts with "=" would be a formula.
-            cell.data_type = "s" if isinstance(value, str) else "n"
-            if values is ANSWER:
-                model = page.cell(number, sheet.column + 1)
-                cell.font, cell.fill = copy(model.font), copy(model.fill)
-    for column, width in enumerate((18, 40, 18, 12), first):
-        page.column_dimensions[openpyxl.utils.get_column_letter(column)].width = width
-    with atomic(path) as scratch:
-        book.save(scratch)
+    header = sheet.first_row - 1 if sheet.header else 0
+    cells = {header: ANSWER, **dict(enumerate(_beside(sheet, answers), sheet.first_row))}
+    add_columns(path, original, sheet.title, cells, WIDTHS, header)
 
 
 def _beside(sheet: Sheet, answers: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     """For each row its answer, or nothing."""
-    columns = [answers[name].tolist() for name in ANSWER]
-    for row in answers.index.get_indexer(pd.Index(sheet.terms, dtype="str")).tolist():
-        yield tuple(column[row] for column in columns) if row >= 0 else ()
+    rows = positions_in(answers.index.to_series(), pd.Series(sheet.terms, dtype="str"))
+    found = tuples(answers.iloc[rows[rows >= 0]], *ANSWER)
+    return (next(found) if is_answered else () for is_answered in (rows >= 0).tolist())
 
 
 def _inert(cell: str) -> str:
