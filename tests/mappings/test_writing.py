@@ -170,7 +170,7 @@ def test_no_cell_starts_a_formula(tmp_path, label):
     assert from_text(as_text(pd.Series([label]))[0]) == label.strip()
 
 
-@given(st.lists(st.text("a \t\n\r\"'=-é\xa0\x85\u2003\u2028", max_size=5), min_size=1))
+@given(st.lists(st.text("a\\ \t\n\r\"'=-é\xa0\x85\u2003\u2028", max_size=5), min_size=1))
 def test_any_text_is_one_cell_of_one_row(texts):
     frame = pd.DataFrame({"text": texts, "mixed": [0.5, *texts[1:]], "number": range(len(texts))})
     with patch("suture.core.spreadsheet.ROWS_AT_ONCE", 3):

@@ -68,7 +68,9 @@ def group_sum(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
 
 def group_rank(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Each value's place in its group, the highest being 0; ties go to the earlier one."""
-    order = np.lexsort((-values, groups))
+    by_value = np.argsort(-values, kind="stable")
+    # Sorting plain numbers is several times faster than a second stable argsort.
+    order = by_value[split_keys(np.sort(pair_keys(groups[by_value], np.arange(len(groups)))))[1]]
     sizes = np.bincount(groups)
     rank = np.empty(len(groups), np.int64)
     rank[order] = np.arange(len(groups)) - (np.cumsum(sizes) - sizes)[groups[order]]

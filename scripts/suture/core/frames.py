@@ -22,5 +22,9 @@ def read_frames(paths: Iterable[StrPath]) -> pd.DataFrame:
 
 def write_frame(path: StrPath, frame: pd.DataFrame, schema: pa.Schema | None = None) -> None:
     table = pa.Table.from_pandas(frame, schema, preserve_index=False)
+    # Numbers seldom repeat, and no reader skips rows by their statistics.
+    texts = [field.name for field in table.schema if field.type in (pa.string(), pa.large_string())]
     with atomic(path) as scratch:
-        pq.write_table(table.replace_schema_metadata(), scratch)
+        pq.write_table(
+            table.replace_schema_metadata(), scratch, use_dictionary=texts, write_statistics=False
+        )

@@ -1,12 +1,13 @@
 """Writes a mapping table as OWL axioms, with rdflib."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from typing import Any
 
 import pandas as pd
 from rdflib import OWL, RDF, RDFS, Graph, Literal, Node, URIRef
+from rdflib.namespace import NamespaceManager
 from rdflib.plugins.stores.memory import SimpleMemory
 
 from suture.core.files import StrPath, atomic
@@ -38,7 +39,17 @@ def write_bridge(path: StrPath, mappings: pd.DataFrame, provenance: Provenance) 
         about[lower][declarations[kind]] = about[upper][declarations[kind]] = None
         about[lower][equivalent if predicate == EXACT else below, upper] = None
     with atomic(path) as scratch, open(scratch, "wb") as file:
-        Graph(store, bind_namespaces="core").serialize(file, format="xml")
+        graph = Graph(store)
+        graph.namespace_manager = _Prefixes(graph, "core")
+        graph.serialize(file, format="xml")
+
+
+class _Prefixes(NamespaceManager):
+    """Shortens each of the few predicates once, and not once for every axiom."""
+
+    @cached_property
+    def qname_strict(self) -> Callable[[str], str]:  # type: ignore[override]
+        return cache(super().qname_strict)
 
 
 class _BySubject(SimpleMemory):

@@ -25,6 +25,11 @@ Once judged, it also has:
 """
 
 PAIR = ["source", "target"]
+# The columns of judged pairs that the files and the report are written from.
+SHOWN = (
+    *(*PAIR, "predicate", "evidence", "decision", "ruled_out", "second_partner", "status"),
+    *("relation", "confidence", "final_confidence", "conflict", "axiom", "note"),
+)
 
 # An exact match that is safe to merge, or that a curator accepted.
 MAPPED = "mapped"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from suture.core.spreadsheet import ROWS_AT_ONCE
+from suture.core.cells import ROWS_AT_ONCE
 
 EXACT = "skos:exactMatch"
 BROAD = "skos:broadMatch"

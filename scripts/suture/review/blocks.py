@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from suture.core.spreadsheet import ROWS_AT_ONCE
+from suture.core.cells import ROWS_AT_ONCE, TEXT, are_unusual, cells_of, joined, replaced
 from suture.mappings.prefixes import split
+from suture.mappings.table import tuples
 from suture.ontology.model import IS_A, PART_OF, Ontology
 from suture.review.queue import REASONS
 
@@ -47,26 +49,36 @@ PARTICULARS = r" ?(?:'.*?'| \(?\d[\d.]*\)?)( |;|$)"
 def pack(block: Mapping[str, Any]) -> str:
     """Deflated JSON in base64, in which no label can be taken for markup."""
     deflating = zlib.compressobj(2)
-    deflated = [deflating.compress(piece.encode()) for piece in _as_json(block)]
+    deflated = [deflating.compress(piece) for piece in _as_json(block)]
     return base64.b64encode(b"".join([*deflated, deflating.flush()])).decode()
 
 
-def _as_json(value: object) -> Iterator[str]:
+def _as_json(value: object) -> Iterator[bytes | pa.Buffer]:
     """In pieces, so that a long column is never held as Python objects."""
     if isinstance(value, Mapping):
-        yield "{"
+        yield b"{"
         for number, (key, item) in enumerate(value.items()):
-            yield "," * bool(number) + json.dumps(key) + ":"
+            yield b"," * bool(number) + json.dumps(key).encode() + b":"
             yield from _as_json(item)
-        yield "}"
+        yield b"}"
     elif isinstance(value, pd.Series | pd.Index | np.ndarray):
-        yield "["
+        yield b"["
         for start in range(0, len(value), ROWS_AT_ONCE):
-            part = pd.Series(value[start : start + ROWS_AT_ONCE]).to_json(orient="values")
-            yield "," * bool(start) + part[1:-1]
-        yield "]"
+            yield b"," * bool(start)
+            yield from _items(pd.Series(value[start : start + ROWS_AT_ONCE]))
+        yield b"]"
     else:
-        yield json.dumps(value, separators=(",", ":"), allow_nan=False)
+        yield json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
+
+
+def _items(column: pd.Series) -> list[bytes | pa.Buffer]:
+    """Whole numbers or texts, with commas between them."""
+    if column.dtype.kind == "i":
+        return [joined(pa.array(column).cast(TEXT), ",")]
+    cells = cells_of(column)
+    unusual = are_unusual(cells)
+    escaped = (json.dumps(text)[1:-1] for text in cells.filter(unusual).tolist())
+    return [b'"', joined(replaced(cells, unusual, escaped), '","'), b'"']
 
 
 def ontology_block(ontology: Ontology, of_terms: bool = False) -> Block:
@@ -116,8 +128,10 @@ def pairs_block(queue: pd.DataFrame) -> Block:
 def decisions_block(decided: pd.DataFrame) -> Block:
     """Every row of the decisions files, with the pair that it stands for today."""
     confidence = decided["confidence"].astype("str").fillna("")
+    names = (*DECISION_CELLS, "confidence")
+    rows = tuples(decided.assign(confidence=confidence), *names)
     return {
-        "rows": decided[list(DECISION_CELLS)].assign(confidence=confidence).to_dict("records"),
+        "rows": [dict(zip(names, row, strict=True)) for row in rows],
         "metadata": [header.splitlines() for header in decided["metadata"].tolist() if header],
     }
 

@@ -13,7 +13,7 @@ from suture.core.frames import read_frame
 from suture.core.policy import Policy
 from suture.evaluation.mistakes import mistakes
 from suture.evaluation.reference import Reference
-from suture.mappings.candidates import ACCEPTED
+from suture.mappings.candidates import ACCEPTED, SHOWN
 from suture.mappings.prefixes import compress, is_iri
 from suture.mappings.provenance import flattened, read_provenance
 from suture.mappings.verdicts import CANNOT_APPLY, FOLLOWED
@@ -26,10 +26,6 @@ lazy from suture.review.audit import audit_queue, linked_keys
 
 SIDES = ("source", "target")
 TABLES = ("changes", "metric_changes")
-JUDGED_COLUMNS = (
-    *("source", "target", "predicate", "confidence", "evidence", "decision", "ruled_out"),
-    *("second_partner", "status", "relation", "conflict", "axiom", "note"),
-)
 
 # A task's first method always has its review queue. Other methods have theirs while the queues
 # of such methods hold fewer pairs than this, which is some 10 MB.
@@ -127,7 +123,7 @@ class Content:
         files, policy = task["runs"][method], task["policies"][method]
         parts = ["matchable", "kind", *["iri"] * ("changes" in files)]
         source, target = (Ontology.load(folder, parts) for folder in _sides(task))
-        judged = read_frame(files["judged"], JUDGED_COLUMNS)
+        judged = read_frame(files["judged"], SHOWN)
         audit = read_frame(files["audit"]) if "audit" in files else None
         tables = {key: read_result(str(path)) for key, path in files.items() if key in TABLES}
         wrong = mistakes(judged, reference) if reference else None

@@ -109,10 +109,12 @@ def review_queue(
     doubtful = np.isin(reason, [REASONS.index(name) for name in DOUBTFUL])
     urgency = np.where(doubtful, REASONS.index(DOUBTFUL[0]), reason)
     # The matcher is likeliest wrong about its weakest mappings and its strongest refusals.
-    order = np.lexsort((target, source, np.where(published, score, -score), urgency))
-    queue = judged.assign(reason=reason, published=published).iloc[order[shown[order]]]
+    rows = np.flatnonzero(shown)[np.argsort(keys[shown])]
+    rows = rows[np.lexsort((np.where(published, score, -score)[rows], urgency[rows].astype("i1")))]
+    queue = judged.assign(reason=reason, published=published).iloc[rows]
     proposed = queue["relation"].where(queue["relation"].isin(VERDICTS), queue["predicate"])
-    return queue.assign(proposal=proposed.map(VERDICTS))
+    codes, predicates = pd.factorize(proposed)
+    return queue.assign(proposal=pd.array(predicates.map(VERDICTS), "str").take(codes))
 
 
 def count(queue: pd.DataFrame, reasons: tuple[str, ...]) -> int:

@@ -7,7 +7,7 @@ have accepted. So accepting a part of the proposal cannot change the rest.
 import numpy as np
 import pandas as pd
 
-from suture.core.arrays import first_of_each, marry
+from suture.core.arrays import first_of_each, marry, pair_keys
 from suture.mappings.candidates import (
     ACCEPTED,
     BELOW_THRESHOLD,
@@ -39,7 +39,8 @@ def select(
     """
     pairs = candidates.assign(**{k: v for k, v in DEFAULTS.items() if k not in candidates})
     # Only the order among the pairs of one class matters, and that is the same from either side.
-    order = np.lexsort((pairs["target"], pairs["source"], -pairs["confidence"]))
+    keys = pair_keys(pairs["source"].to_numpy(), pairs["target"].to_numpy())
+    order = np.lexsort((keys, -pairs["confidence"]))
     pairs = pairs.iloc[order].reset_index(drop=True)
     ends = _Ends(pairs.assign(target=pairs.index) if shared_targets else pairs)
 

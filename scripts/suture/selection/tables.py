@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from suture.core.arrays import first_of_each, group_rank, is_in
+from suture.core.arrays import first_of_each, group_rank, is_in, pair_keys
+from suture.core.cells import cells_of, replaced
 from suture.mappings import verdicts
 from suture.mappings.candidates import (
     DEMOTED,
@@ -75,7 +76,7 @@ def best_guesses(judged: pd.DataFrame, source: Ontology, target: Ontology) -> pd
     broader = np.flatnonzero(lacks_exact & (predicates == BROAD).to_numpy()[rows])
     shown[broader[first_of_each(sources[broader])]] = True
     ranks = group_rank(sources[shown], confidence[shown]) + 1
-    order = np.lexsort((ranks, sources[shown]))
+    order = np.argsort(pair_keys(sources[shown], ranks))
     guesses = judged[[*PAIR, "final_confidence"]].assign(
         predicate=predicates, comment=_comments(judged)
     )
@@ -137,13 +138,12 @@ def fates(decided: pd.DataFrame, source: Ontology, target: Ontology) -> pd.DataF
 
 def _comments(pairs: pd.DataFrame) -> pd.Series:
     """The evidence, after whatever calls for a curator's eye."""
-    comments = pairs["evidence"].astype("str")
     is_marked = pairs["status"].isin([DISPUTED, DEMOTED]) | (pairs["conflict"] != "")
     is_marked |= pairs["second_partner"]
     columns = ("evidence", "status", "note", "conflict", "second_partner")
     marked = [_marked(*row) for row in tuples(pairs.loc[is_marked, list(columns)], *columns)]
-    comments[is_marked] = pd.array(marked, "str")
-    return comments
+    comments = replaced(cells_of(pairs["evidence"].astype("str")), is_marked.to_numpy(), marked)
+    return pd.Series(comments, pairs.index, "str")
 
 
 def _marked(evidence: str, status: str, note: str, conflict: str, second_partner: bool) -> str:
