@@ -265,6 +265,14 @@ def test_imports_resolve_locally(tmp_path, caplog):
     ]
 
 
+def test_an_import_is_seen_wherever_the_file_describes_its_ontology(tmp_path):
+    classes = "".join(f":C{number} a owl:Class .\n" for number in range(40_000))
+    header = ": a owl:Ontology ; owl:imports <http://example.org/module.ttl> .\n"
+    (tmp_path / "module.ttl").write_text(PREFIXES)
+    (tmp_path / "main.ttl").write_text(PREFIXES + classes + header + classes)
+    assert [file.name for file in likely_files(tmp_path / "main.ttl")] == ["module.ttl"]
+
+
 def test_the_workflow_passes_settings_and_rereads_a_changed_import(tmp_path):
     write_imports(tmp_path)
     (tmp_path / "côté a.owl").write_text(IMPORTER)

@@ -104,3 +104,37 @@ def test_a_folder_is_locked_by_the_names_and_content_of_its_files():
     assert lock() == ["source", "target"]
     with pytest.raises(SutureError, match=r"release: wrong checksum.*Restore"):
         lock(lock="old.yaml")
+
+
+@pytest.mark.parametrize(
+    ("main", "content", "other"),
+    [("CONCEPT.csv", "concept_id\n", "CONCEPT_SYNONYM.csv"), ("a.obo", "import: b.obo\n", "b.obo")],
+)
+def test_the_files_that_an_ontology_brings_in_are_locked_and_followed(main, content, other):
+    def changed():
+        config = load({"ontologies": {"a": main}, "tasks": TASKS})
+        return Tracker(Locator(config), "work/{ontology}").changed_roles("t")
+
+    Path(main).write_text(content)
+    run(main)
+    for change in (
+        lambda: Path(other).write_text("one"),
+        lambda: Path(other).write_text("two"),
+        Path(other).unlink,
+    ):
+        change()
+        assert changed() == ["source", "target"]
+        with pytest.raises(SutureError, match=f"not those of the lock: {other}"):
+            run(main, lock=str(LOCK))
+        run(main)
+        assert changed() == []
+        run(main, lock=str(LOCK))
+
+
+def test_a_lock_that_does_not_list_imports_still_serves():
+    Path("a.obo").write_text("import: b.obo\n")
+    Path("b.obo").write_text("one")
+    entry = {"from": "a.obo", "sha256": hashlib.sha256(b"import: b.obo\n").hexdigest()}
+    write_lock("old.yaml", {"t": {"source": entry, "target": entry}})
+    run("a.obo", lock="old.yaml")
+    assert f"b.obo: {hashlib.sha256(b'one').hexdigest()}" in LOCK.read_text()

@@ -6,20 +6,27 @@ The Snakefile uses this module, so it imports nothing heavy.
 import os
 import re
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from suture.core.errors import SutureError
 from suture.core.files import StrPath, open_content
+from suture.ontology.limits import Unreadable
+from suture.ontology.syntax import sniffing
 from suture.ontology.terminologies.releases import siblings
 
 CATALOG = "catalog-v001.xml"
 ENDINGS = ("", ".gz", ".owl", ".obo", ".ttl", ".rdf", ".ofn", ".owx")
 
+GLANCE_BYTES, OVERLAP_BYTES = 1 << 18, 1 << 14
+UNORDERED = (sniffing.RDF_XML, sniffing.TURTLE, sniffing.N_TRIPLES, sniffing.N_QUADS)
+DECLARATION = re.compile(rb"Ontology(?<=[:#<]Ontology)\b")
+# RDF/XML, Turtle, OWL's two syntaxes and OBO. A pattern that starts with plain text is far quicker.
 IMPORT_STATEMENT = re.compile(
-    r"""imports\s+[\w:]+=["']([^"']+)|imports((?:[\s>,]*+<[^<>]+)+)|Import\(\s*<([^<>]+)"""
-    r"""|Import>([^<]+)|^import:\s*(\S+)""",
+    r"""mport(?:s\s+[\w:]+=["']([^"']+)|s((?:[\s>,]*+<[^<>]+)+)"""
+    r"""|(?<=Import)(?:\(\s*<([^<>]+)|>([^<]+))|(?<=^import):\s*(\S+))""",
     re.MULTILINE,
 )
 
@@ -52,18 +59,28 @@ def _catalogued(iri: str, folder: Path) -> list[str]:
 
 def likely_files(path: StrPath) -> list[Path]:
     """The local files that are read with this one: the rest of its release, and what it seems to
-    import, from a glance at its header."""
+    import, without parsing it."""
     main = Path(os.path.realpath(path))
     files = [main]
     for file in files:
-        try:
-            with open_content(file) as content:
-                head = content.read(1 << 18).decode(errors="replace")
-        except (OSError, EOFError, zlib.error):
-            continue
-        for statement in IMPORT_STATEMENT.findall(head):
+        for statement in IMPORT_STATEMENT.findall(_about_imports(file)):
             for iri in re.findall(r"[^\s<>,]+", "".join(statement)):
                 found = locate(iri, [main.parent, file.parent])
                 if found and found not in files:
                     files.append(found)
     return files[1:] + siblings(path)
+
+
+def _about_imports(path: Path) -> str:
+    """The parts of a file that may name an import. RDF may describe its ontology anywhere."""
+    parts = []
+    with suppress(OSError, EOFError, zlib.error, Unreadable), open_content(path) as file:
+        block = file.read(GLANCE_BYTES)
+        head = block.decode(errors="replace").removeprefix("\ufeff")
+        parts = [block]
+        is_rdf = sniffing.syntax_of(block, head) in UNORDERED
+        while is_rdf and not DECLARATION.search(block) and (more := file.read(GLANCE_BYTES)):
+            block = block[-OVERLAP_BYTES:] + more
+            parts += [block] * (b"imports" in block or bool(DECLARATION.search(block)))
+        parts[-1] += file.read(OVERLAP_BYTES)
+    return b"\n".join(parts).decode(errors="replace")

@@ -10,8 +10,17 @@ from typing import Any
 from suture.core import packing
 from suture.core.config import Config, chosen_tasks
 from suture.core.errors import SutureError
+from suture.ontology.imports import likely_files
 from suture.sources.digests import Digests
-from suture.sources.lockfile import Entry, Lock, files_of, pinned, read_lock
+from suture.sources.lockfile import (
+    READ_WITH,
+    Entry,
+    Lock,
+    differing_files,
+    files_of,
+    pinned,
+    read_lock,
+)
 from suture.sources.source import OBO_PREFIX, PACKING_SUFFIX, Source, source_of
 from suture.sources.store import DOWNLOADS, Releases, kept_copy
 
@@ -63,7 +72,22 @@ class Locator:
         return pinned(source, entry) if entry else source
 
     def locate(self, spec: Spec) -> Located:
-        source = self.source(spec)
+        found = self._locate(self.source(spec))
+        entry = self.pins.get(identity(spec), {})
+        if READ_WITH in entry and (names := differing_files(entry, self.read_with(found))):
+            raise SutureError(
+                f"{found.source}: the files that are read with it are not those of the lock:"
+                f" {', '.join(names)}. Put it back among those files, as they were."
+            )
+        return found
+
+    def read_with(self, ontology: Located) -> dict[str, str]:
+        """The checksums of the rest of its release and of its imports, by relative path."""
+        folder = os.path.realpath(ontology.path.parent)
+        files = likely_files(ontology.path) if ontology.in_place else []
+        return {os.path.relpath(file, folder): self.digests.of(file) for file in files}
+
+    def _locate(self, source: Source) -> Located:
         if not source.remote:
             path = Path(source.location)
             if path.is_dir():

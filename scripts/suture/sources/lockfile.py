@@ -17,6 +17,9 @@ Entry = dict[str, Any]
 Lock = dict[str, dict[str, Entry]]
 
 LOCK = Path("results/sources.lock.yaml")
+# The key for the checksums of the files that a local ontology brings in, by their relative paths.
+# Release 0.1.0 did not write it.
+READ_WITH = "read_with"
 HEADER = "# The files behind each task's results. Give this file as `lock` to use them again.\n"
 
 
@@ -49,6 +52,15 @@ def entry_of(source: Source, sha256: str, about: Mapping[str, Any], tables: Path
     return {key: value for key, value in entry.items() if value}
 
 
+def differing_files(entry: Entry, read_with: Mapping[str, str]) -> list[str]:
+    """Those that have changed, come or gone."""
+    locked = entry[READ_WITH]
+    changed = set(locked.values()) ^ set(read_with.values())
+    return sorted(
+        {name for name, sha256 in (*locked.items(), *read_with.items()) if sha256 in changed}
+    )
+
+
 def pinned(source: Source, entry: Entry) -> Source:
     """The source that gives what `entry` records, even if the config has moved on since."""
     place, member = entry["from"], entry.get("member", "")
@@ -68,7 +80,9 @@ def pinned(source: Source, entry: Entry) -> Source:
 def read_lock(path: StrPath) -> Lock:
     try:
         lock: Lock = read_yaml(Path(path))
-        if all(e["from"] and len(e["sha256"]) == 64 for t in lock.values() for e in t.values()):
+        entries = [entry for task in lock.values() for entry in task.values()]
+        checksums = [s for e in entries for s in (e["sha256"], *e.get(READ_WITH, {}).values())]
+        if all(entry["from"] for entry in entries) and all(len(s) == 64 for s in checksums):
             return lock
     except OSError as error:
         raise SutureError(f"lock {path}: {error.strerror}. Correct the path.") from None

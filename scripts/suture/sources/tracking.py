@@ -11,7 +11,9 @@ from suture.sources.history import History, Snapshot
 from suture.sources.locator import Located, Locator, Spec, identity
 from suture.sources.lockfile import (
     LOCK,
+    READ_WITH,
     Entry,
+    differing_files,
     entry_of,
     files_of,
     last_lock,
@@ -73,9 +75,14 @@ class Tracker:
                 # If a job needs a file that is missing, the user hears of it from there.
                 with suppress(SutureError):
                     spec = None if role.startswith(BYSTANDERS) else self.files[task].get(role)
-                    if spec and self.locator.locate(spec).sha256 != entry["sha256"]:
+                    if spec and self._differs(self.locator.locate(spec), entry):
                         self._changed[task].append(role)
         return self._changed[task]
+
+    def _differs(self, found: Located, entry: Entry) -> bool:
+        if found.sha256 != entry["sha256"]:
+            return True
+        return READ_WITH in entry and bool(differing_files(entry, self.locator.read_with(found)))
 
     def needs_snapshot(self, task: str) -> bool:
         return bool(self.changed_roles(task)) and not History(task).in_update()
@@ -115,4 +122,7 @@ class Tracker:
                 about = {} if found.in_place else Releases(found.source).about(found.path)
                 tables = Path(self.tables.format(ontology=names[role])) if role in names else None
                 if sha256 := found.sha256 or about.get("sha256"):
-                    yield role, entry_of(found.source, sha256, about, tables)
+                    entry = entry_of(found.source, sha256, about, tables)
+                    if tables and found.in_place:
+                        entry[READ_WITH] = self.locator.read_with(found)
+                    yield role, entry
