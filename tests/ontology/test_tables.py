@@ -169,9 +169,24 @@ def test_a_word_for_nothing_is_no_synonym(tmp_path):
     assert set(terms.names["text"]) == {"heart", "lung", "sodium", "Na"}
 
 
-def test_an_id_with_two_labels_is_reported(tmp_path, caplog):
-    read(tmp_path, "id,label\n1.1,heart\n1.1,Heart\n1.2,rib\n1.1,lung\n")
-    assert "lines 2 and 5 give the id 1.1 two labels" in caplog.text
+def test_an_id_has_several_labels_only_in_a_table_with_a_row_for_each_name(tmp_path):
+    found = read(tmp_path, "id,label\n1.1,heart\n1.1,cor\n1.2,rib\n")
+    assert names(found)["1.1"] == {"cor": "label", "heart": "exact"}
+    with pytest.raises(SutureError, match=r"lines 2 and 5 give the id 1\.1 two .* zero from 1\.10"):
+        read(tmp_path, "id,label\n1.1,heart\n1.1,Heart\n1.2,rib\n1.1,lung\n")
+    ribs = "id,label\n" + "".join(f"R{number},rib {number}\n" for number in range(12))
+    assert len(read(tmp_path, ribs + "R11,Rib-11\n")) == 12
+    with pytest.raises(SutureError, match="lines 13 and 14 give the id R11 two labels"):
+        read(tmp_path, ribs + "R11,lung\n")
+
+
+def test_xrefs_may_be_separated_by_commas_or_spaces(tmp_path):
+    found = read(
+        tmp_path, 'id,label,xrefs,cui\n1,rib,"A:1, B:2 C:3;Wiki:Rib, human","C0000001,C0000002"'
+    )
+    assert set(found.xrefs["xref"]) == {
+        *("A:1", "B:2", "C:3", "Wiki:Rib, human", "UMLS:C0000001", "UMLS:C0000002")
+    }
 
 
 def test_a_robot_template_with_ids_as_people_type_them(tmp_path):

@@ -132,6 +132,14 @@ def test_a_release_s_table_may_come_from_a_spreadsheet(tmp_path):
         read(tmp_path, releases.RF2[releases.RF2_DESCRIPTIONS].replace("100004", "1.5E+15"))
 
 
+def test_a_rounded_id_is_refused_in_any_file_of_a_release(tmp_path):
+    files = {
+        name: text.replace("900000000000527005", "9.00E+17") for name, text in releases.RF2.items()
+    }
+    with pytest.raises(SutureError, match=r"Association.*'9\.00E\+17' in the column refsetId"):
+        read_ontology(unpacked(files, tmp_path))
+
+
 def test_loinc(tmp_path):
     found = read_ontology(unpacked(releases.LOINC, tmp_path))
     assert ids(found) == {"1-1", "3-3"}

@@ -60,6 +60,12 @@ BAR = re.compile(r"[|\n]")
 # The semicolon of "t(8;21)" separates nothing.
 SEMICOLON = re.compile(r"\n|;(?![^()\[\]]{0,40}[)\]])")
 REFORMATTED = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d{1,3}([,\s]\d{3})+")
+# What is left of 1.10 once it has been a number.
+CUT_DECIMAL = re.compile(r"\d+\.\d*[1-9]")
+# Where a smaller share of the ids have several labels, those are taken for slips.
+ROW_PER_NAME_SHARE = 0.1
+# Between two CURIEs, IRIs or CUIs.
+BETWEEN_IDS = re.compile(r"(?:, *| +)(?=[A-Za-z][\w.-]*:\S|C\d{7}\b)")
 # pandas writes a column of whole numbers that has gaps as 12.0.
 WHOLE_NUMBER = re.compile(r"(\d+\.0)?")
 
@@ -85,7 +91,7 @@ def read(source: StrPath | pd.DataFrame, name: str, facts: Facts) -> str:
             facts.unread[heading] = sum(bool(row[position]) for row in table.rows)
 
     ids = _ids(table, facts)
-    _warn_of_reused_ids(table, ids, path)
+    _check_reused_ids(table, ids, path)
     iris = [_iri(identifier, facts) if identifier else "" for identifier in ids]
     _declare_prefix(iris, name, facts)
     for iri in filter(None, iris):
@@ -129,7 +135,9 @@ def _read_lists(table: Table, iris: list[str], path: StrPath, facts: Facts) -> N
         return [
             (iri, text.strip(), "")
             for position in table.positions.get(column, ())
-            for iri, texts in zip(iris, _lists(table, position, path), strict=True)
+            for iri, texts in zip(
+                iris, _lists(table, position, path, column in (Role.XREF, "cui")), strict=True
+            )
             for text in texts
             if text
         ]
@@ -163,19 +171,34 @@ def _ids(table: Table, facts: Facts) -> list[str]:
     return ids
 
 
-def _warn_of_reused_ids(table: Table, ids: list[str], path: StrPath) -> None:
-    """It may be a row for each name, or an id that a spreadsheet has cut from 1.10 to 1.1."""
+def _check_reused_ids(table: Table, ids: list[str], path: StrPath) -> None:
+    """An id may have several labels only in a table that has a row for each name."""
     first: dict[str, tuple[int, str]] = {}
-    for identifier, line, label in zip(ids, table.lines, table.column(Role.LABEL), strict=True):
+    reused: dict[str, str] = {}
+    apart = []
+    for row, (identifier, label) in enumerate(zip(ids, table.column(Role.LABEL), strict=True)):
         if identifier and label:
-            first_line, first_label = first.setdefault(identifier, (line, label))
-            if label.lower() != first_label.lower():
-                log.warning(
-                    "%s: lines %d and %d give the id %s two labels, %r and %r. Such rows are read"
-                    " as synonyms. If they are different terms, give each its own id.",
-                    *(path, first_line, line, identifier, first_label[:60], label[:60]),
+            first_row, first_label = first.setdefault(identifier, (row, label))
+            if first_row != row and squeezed(label) != squeezed(first_label):
+                reused.setdefault(
+                    identifier,
+                    f"lines {table.lines[first_row]} and {table.lines[row]} give the id"
+                    f" {identifier} two labels, {first_label[:60]!r} and {label[:60]!r}.",
                 )
-                return
+                apart += [identifier] * (ids[row - 1] != identifier)
+    if not reused:
+        return
+    if apart and all(map(CUT_DECIMAL.fullmatch, apart)):
+        raise Unreadable(
+            f"{reused[apart[0]]} A spreadsheet may have cut the zero from {apart[0]}0. Export the"
+            " table again with its ids formatted as text, or put a term's rows together."
+        )
+    example = next(iter(reused.values()))
+    if len(reused) < ROW_PER_NAME_SHARE * len(first):
+        raise Unreadable(
+            f"{example} Give each term its own id, or move a name to the column `synonyms`."
+        )
+    log.warning("%s: %s The table is read as having a row for each name of a term.", path, example)
 
 
 def _retired(table: Table, iris: list[str]) -> Iterator[tuple[str, bool]]:
@@ -211,11 +234,16 @@ def _iri(identifier: str, facts: Facts) -> str:
     return expanded(identifier, {}, facts.base)
 
 
-def _lists(table: Table, position: int, path: StrPath) -> Iterator[list[str]]:
+def _lists(table: Table, position: int, path: StrPath, holds_ids: bool) -> Iterator[list[str]]:
     """A column's cells, split at bars if it has any, and otherwise at semicolons."""
     cells = ["" if row[position] in PLACEHOLDERS else row[position] for row in table.rows]
     is_bioportal = "Semantic Types" in table.header
     separator = BAR if is_bioportal or any("|" in cell for cell in cells) else SEMICOLON
+    if holds_ids:
+        return (
+            [id_ for part in separator.split(cell) for id_ in BETWEEN_IDS.split(part)]
+            for cell in cells
+        )
     with_comma = [cell for cell in cells if ", " in cell]
     is_common = 4 * len(with_comma) > sum(map(bool, cells))
     if is_common and not is_bioportal and not any(map(separator.search, cells)):

@@ -20,6 +20,9 @@ from suture.ontology.vocabulary import squeezed
 SMALL_BYTES = 1 << 22
 BLOCK_BYTES = 1 << 22
 
+ID_COLUMN = re.compile(r"(^id|Id|_id(_\d)?)$")
+ROUNDED = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+
 Filter = Callable[[pa.RecordBatch], pa.Array]
 
 
@@ -69,10 +72,14 @@ def check_ids(files: Files, table: pa.Table, column: str, pattern: str = r"\d+")
         raise SutureError(f"{path}: it has a header but no rows. Export it again.")
     wrong = table[column].filter(pc.invert(pc.match_substring_regex(table[column], f"^{pattern}$")))
     if len(wrong):
-        raise SutureError(
-            f"{path}: {wrong[0].as_py()[:40]!r} in the column {column} is not an id. A spreadsheet"
-            " may have reformatted it. Use the file as released, or save its ids as text."
-        )
+        raise _not_an_id(path, wrong[0].as_py(), column)
+
+
+def _not_an_id(path: str, cell: str, column: str) -> SutureError:
+    return SutureError(
+        f"{path}: {cell[:40]!r} in the column {column} is not an id. A spreadsheet"
+        " may have reformatted it. Use the file as released, or save its ids as text."
+    )
 
 
 def _headed(
@@ -95,6 +102,9 @@ def _headed(
     table.rows = [
         row for row in table.rows if sum(map(bool, row)) > 1 and row[0].lower() != "total"
     ]
+    for name in filter(ID_COLUMN.search, required):
+        if rounded := next(filter(ROUNDED.fullmatch, table.column(name)), None):
+            raise _not_an_id(path, rounded, name)
     yield pa.record_batch(
         {name: pa.array(_unfloated(table.column(name)), pa.string()) for name in names}
     )
