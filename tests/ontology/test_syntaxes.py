@@ -32,7 +32,7 @@ from suture.core.errors import SutureError
 from suture.ontology import limits
 from suture.ontology.model import SCHEMAS, Ontology
 from suture.ontology.reading import read_ontology
-from suture.ontology.syntax import owl
+from suture.ontology.syntax import owl, stanzas
 
 OBO = "http://purl.obolibrary.org/obo/"
 COMPLETE = (*RDF_SYNTAXES, *OWL_SYNTAXES, "obo")
@@ -283,6 +283,23 @@ def test_functional_syntax_across_blocks(tmp_path, monkeypatch):
     for size in (1, 7, 1000):
         monkeypatch.setattr(owl, "BLOCK_CHARACTERS", size)
         assert names(read(tmp_path, text)) == {"C1": {'left # "lung"': "label"}}
+
+
+@pytest.mark.parametrize("block", [1, 40, 1 << 20])
+def test_obo_across_blocks_and_continued_lines(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(stanzas, "BLOCK_CHARACTERS", block)
+    text = (
+        "[Term]\nname: left \\\n  upper \\\nlobe\nid: X:1\nis_a: X:2\n\n"
+        '[Term]\nid: X:2\nname: lobe\ncomment: C:\\\nsynonym: "lobus"\xa0BROAD []\n'
+    )
+    found = read(tmp_path, text)
+    assert names(found) == {
+        "X_1": {"left upper lobe": "label"},
+        "X_2": {"lobe": "label", "lobus": "broad"},
+    }
+    assert edges(found) == {("X_1", "is_a", "X_2", True)}
+    with pytest.raises(SutureError, match="the stanza at line 13 has no id"):
+        read(tmp_path, text + "[Term]\nname: lung\n")
 
 
 def test_obo_as_real_releases_write_it(tmp_path):

@@ -4,7 +4,7 @@ The header is the first row that holds the required columns. That settles the se
 lets titles and notes stand above the table.
 """
 
-__lazy_modules__ = ["charset_normalizer", "openpyxl", "pandas"]
+__lazy_modules__ = ["charset_normalizer", "openpyxl", "pandas", "suture.core.progress"]
 
 import csv
 import io
@@ -23,6 +23,7 @@ import pandas as pd
 
 from suture.core.errors import SutureError
 from suture.core.files import StrPath, open_content
+from suture.core.progress import progress
 
 MAX_TABLE_BYTES = 1 << 30
 MAX_CELL_CHARACTERS = 1 << 20
@@ -153,7 +154,8 @@ def sheets_in(content: bytes, path: StrPath) -> Iterator[tuple[str, list[list[st
                 if sheet.sheet_state == "visible":
                     # Some programs state a wrong size, and rows beyond it would be lost.
                     sheet.reset_dimensions()
-                    yield sheet.title, [[*map(_cell_text, row)] for row in sheet.values]
+                    rows = progress(sheet.values, "reading rows")
+                    yield sheet.title, [[*map(_cell_text, row)] for row in rows]
     except SutureError:
         raise
     # openpyxl has no error type of its own for a damaged file.

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 from suture.ontology.facts import BLANK, VALUE, Facts
 from suture.ontology.limits import MAX_NESTING, Unreadable
@@ -46,7 +45,7 @@ class Logic:
             self._items[container].append(item)
         self._relations = self._name_relations()
         self._groups = set(filter(is_role_group, self._relations))
-        self._consequences = cache(self._find_consequences)
+        self._known: dict[str, frozenset[tuple[str, str]]] = {}
         self._depth = 0
 
         self.edges: dict[Edge, bool] = {}
@@ -88,10 +87,12 @@ class Logic:
             labels[subject].append(text)
         return {iri: PART_OF if means_part_of(iri, *labels[iri]) else iri for iri in labels}
 
-    def _find_consequences(self, node: str) -> frozenset[tuple[str, str]]:
+    def _consequences(self, node: str) -> frozenset[tuple[str, str]]:
         """(parent, relation) for each edge that every subclass of an expression has."""
         if not node.startswith(BLANK):
             return frozenset([(node, IS_A)] if is_named(node) else [])
+        if node in self._known:
+            return self._known[node]
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise Unreadable(
@@ -109,7 +110,7 @@ class Logic:
                 elif relation in self._groups:
                     found.add((parent, inner))
         self._depth -= 1
-        return frozenset(found)
+        return self._known.setdefault(node, frozenset(found))
 
     def _add_edges(self, child: str, node: str, stated: bool) -> bool:
         consequences = self._consequences(node)

@@ -1,9 +1,9 @@
 """The OBO flat file format, read as leniently as real releases need."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from typing import IO
 
 import numpy as np
@@ -96,7 +96,6 @@ class _Reader:
         }
         self.is_kind[HEADER] = np.arange(len(stanzas.kinds)) == 0
         self.default = facts.base
-        self.iri = cache(self._expand)
         # A short name such as part_of stands for the relation that its first xref gives.
         self.aliases: dict[str, str] = {}
         # What each stanza is about.
@@ -111,8 +110,9 @@ class _Reader:
         self._read_logic()
         self._read_relations()
 
-    def _expand(self, identifier: str) -> str:
-        return expanded(_unescaped(identifier), self.facts.prefixes, self.default)
+    def iri(self, identifier: str) -> str:
+        """One object for each IRI, which saves memory and makes it quick to look up."""
+        return sys.intern(expanded(_unescaped(identifier), self.facts.prefixes, self.default))
 
     def _relation(self, name: str) -> str:
         return self.aliases.get(name) or self.iri(name)
@@ -136,7 +136,7 @@ class _Reader:
         for at, name, text, other in each_row(
             found.drop_null().flatten(), "stanza v.property v.text v.id"
         ):
-            yield at, name, self._expand(other) if other else _unescaped(text)
+            yield at, name, self.iri(other) if other else _unescaped(text)
 
     def _read_header(self) -> None:
         facts = self.facts
@@ -172,7 +172,10 @@ class _Reader:
         for at, xref in reversed(self._values("xref", RELATION)):
             if ":" in xref and ":" not in names[at]:
                 self.aliases[names[at]] = self.iri(xref.split()[0])
-        terms = [expanded(name, facts.prefixes, self.default) for name in names[is_term].tolist()]
+        terms = [
+            sys.intern(expanded(name, facts.prefixes, self.default))
+            for name in names[is_term].tolist()
+        ]
         facts.declare_classes(terms)
         self.iris[is_term] = terms
         self.iris[self.is_kind[RELATION]] = [*map(self._relation, names[self.is_kind[RELATION]])]

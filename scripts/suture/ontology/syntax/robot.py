@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
@@ -85,6 +86,14 @@ def read(
             facts.skipped["rows that hold no term"] += 1
 
 
+@lru_cache
+def _annotation(argument: str, base: str) -> tuple[str, str]:
+    """The property and the language of a column."""
+    name, _, language = argument.partition("^^")[0].partition("@")
+    name = name.strip("' ")
+    return expanded(ANNOTATIONS.get(squeezed(name), name), {}, base), language
+
+
 class _Reader:
     def __init__(self, facts: Facts, mint: Callable[[str], str], ids: list[str]) -> None:
         self.facts, self.mint = facts, mint
@@ -120,10 +129,7 @@ class _Reader:
             facts.link(iri, Role.EQUIVALENT, self._all_of(operands))
 
     def _annotate(self, iri: str, keyword: str, argument: str, value: str) -> None:
-        name, _, language = argument.partition("^^")[0].partition("@")
-        name = name.strip("' ")
-        known = ANNOTATIONS.get(squeezed(name), name)
-        predicate = expanded(known, self.facts.prefixes, self.facts.base)
+        predicate, language = _annotation(argument, self.facts.base)
         if keyword == "AI":
             self.facts.relate(iri, predicate, self._entity(value))
         else:
@@ -131,6 +137,8 @@ class _Reader:
 
     def _expression(self, pattern: str, value: str) -> str:
         """The node for Manchester syntax, of which `and` and `some` give edges."""
+        if pattern == "%" and (iri := self.by_label.get(value) or self.by_id.get(value.lower())):
+            return iri
         is_name = value in self.by_label or not OPERATORS & set(TOKEN.findall(value))
         cell = [f"'{value.strip("'")}'"] if is_name else ["(", *TOKEN.findall(value), ")"]
         tokens = [t for word in TOKEN.findall(pattern) for t in (cell if word == "%" else [word])]

@@ -1,14 +1,17 @@
 """Checks that an XML file is whole and harmless, and restates it where pyoxigraph needs that."""
 
+__lazy_modules__ = ["suture.core.progress"]
+
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO, cast
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+from suture.core.progress import progress
 from suture.ontology.limits import MAX_ENTITY_CHARACTERS, MAX_NESTING, MAX_XML_DEPTH, Unreadable
 from suture.ontology.vocabulary import RDF
 
@@ -58,8 +61,12 @@ def check(file: IO[bytes]) -> bool:
     return deepest < MAX_XML_DEPTH
 
 
-def elements(file: IO[bytes], tags: Collection[str]) -> Iterator[ElementTree.Element]:
+def elements(file: IO[bytes], tags: Collection[str]) -> Iterable[ElementTree.Element]:
     """Each element with one of these tags, whole and without namespaces, and then forgotten."""
+    return progress(_elements(file, tags), "reading records")
+
+
+def _elements(file: IO[bytes], tags: Collection[str]) -> Iterator[ElementTree.Element]:
     check(file)
     try:
         for _, element in ElementTree.iterparse(file):
