@@ -30,10 +30,9 @@ def write_bridge(path: StrPath, mappings: pd.DataFrame, provenance: Provenance) 
     relations = dict.fromkeys(OWL_TYPES, (OWL.equivalentProperty, RDFS.subPropertyOf))
     relations[CLASS] = (OWL.equivalentClass, RDFS.subClassOf)
     # OWL has no axiom between a class and a property.
-    alike = mappings[mappings["subject_kind"] == mappings["object_kind"]]
-    for *ends, predicate, kind in tuples(
-        alike, "subject", "object", "predicate_id", "subject_kind"
-    ):
+    columns = ["subject", "object", "predicate_id", "subject_kind"]
+    alike = mappings.loc[mappings["subject_kind"] == mappings["object_kind"], columns]
+    for *ends, predicate, kind in tuples(alike, *columns):
         lower, upper = map(named, ends[::-1] if predicate == NARROW else ends)
         equivalent, below = relations[kind]
         about[lower][declarations[kind]] = about[upper][declarations[kind]] = None
@@ -42,6 +41,8 @@ def write_bridge(path: StrPath, mappings: pd.DataFrame, provenance: Provenance) 
         graph = Graph(store)
         graph.namespace_manager = _Prefixes(graph, "core")
         graph.serialize(file, format="xml")
+    # A graph refers to itself, so all this would stay until Python next looks for cycles.
+    about.clear()
 
 
 class _Prefixes(NamespaceManager):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import batched, groupby
 from operator import itemgetter
@@ -128,11 +129,15 @@ def valid_iri(iri: str) -> str:
     return NOT_IN_IRI.sub(lambda character: quote(character[0]), iri)
 
 
-def _codings(iris: pd.Series) -> Iterator[Any]:
+def _codings(iris: pd.Series) -> list[Any]:
     """A column of code systems, and one of codes."""
     positions, distinct = pd.factorize(iris)
-    codings = [*map(_coding, distinct.tolist())]
-    return (pd.array([*map(itemgetter(n), codings)], "str").take(positions) for n in (0, 1))
+    systems, codes = [], []
+    for (iri,) in tuples(distinct.to_frame(name="iri"), "iri"):
+        system, code = _coding(iri)
+        systems.append(sys.intern(system))
+        codes.append(code)
+    return [pd.array(texts, "str").take(positions) for texts in (systems, codes)]
 
 
 def _coding(iri: str) -> tuple[str, str]:

@@ -135,6 +135,7 @@ class Content:
         queue = review_queue(
             judged, policy["threshold"], changed, np.concatenate(linked), task.get("terms", False)
         )
+        del judged
         queue, claims = (queue, []) if audit is None else audit_queue(queue, audit)
         is_first = method == next(iter(task["runs"]))
         has_queue = is_first or len(queue) <= self._spare_pairs

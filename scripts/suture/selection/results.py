@@ -79,29 +79,32 @@ class Alignment:
 
     def export(self, folder: StrPath, provenance: Provenance, publish: Mapping[str, str]) -> None:
         """Write the EXPORTS, for which the ontologies need only their TO_EXPORT."""
-        path, mappings, prefixes = Path(folder).joinpath, self.mappings, self.prefixes
-        sides = self.source, self.target
+        path, sides = Path(folder).joinpath, (self.source, self.target)
+        # First, while the mapping table takes no room yet.
+        write_table(path(files.CANDIDATES), self.candidates())
+        write_table(path(files.REPAIRS), tables.repairs(self.judged, *sides))
+        write_table(path(files.DECISIONS_REPORT), tables.fates(self.decided, *sides))
+
+        mappings, prefixes = self.mappings, self.prefixes
         title = " to ".join(str(side.about.get("name")) for side in sides)
         every = {"mapping_set_title": title, "license": publish.get("license", "")}
         reviewed = every | {
             "mapping_set_id": publish.get("id", ""),
             "mapping_set_title": publish.get("title", f"{title}, reviewed"),
         }
-        merged = mappings[mappings["merged"]]
+        merged = mappings["merged"]
         is_pair = (mappings["subject"] != NO_TERM) & (mappings["object"] != NO_TERM)
-        xrefs = mappings[mappings["merged"] | (is_pair & (mappings["predicate_id"] == XREF))]
+        is_xref = merged | (is_pair & (mappings["predicate_id"] == XREF))
 
         write_sssom(path(files.MAPPINGS), mappings, provenance, every, prefixes)
         write_sssom(
             path(files.REVIEWED), mappings[mappings["curated"]], provenance, reviewed, prefixes
         )
-        write_table(path(files.CANDIDATES), self.candidates())
-        write_alignment_rdf(path(files.ALIGNMENT), merged, provenance)
-        write_bridge(path(files.BRIDGE), merged, provenance)
-        write_robot_template(path(files.XREFS), xrefs, prefixes)
         write_concept_map(path(files.CONCEPT_MAP), mappings, provenance, title)
-        write_table(path(files.REPAIRS), tables.repairs(self.judged, *sides))
-        write_table(path(files.DECISIONS_REPORT), tables.fates(self.decided, *sides))
+        write_robot_template(path(files.XREFS), mappings[is_xref], prefixes)
+        axioms = mappings.drop(columns=["subject_label", "object_label", "comment"])[merged]
+        write_alignment_rdf(path(files.ALIGNMENT), axioms, provenance)
+        write_bridge(path(files.BRIDGE), axioms, provenance)
 
 
 def align(

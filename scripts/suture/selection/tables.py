@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from suture.core.arrays import first_of_each, group_rank, is_in, pair_keys
 from suture.core.cells import cells_of, replaced
@@ -26,6 +28,8 @@ GUESSES_PER_CLASS = 5
 CONFLICT_MARK = "Review: logical conflict: "
 DISPUTE_MARK = "Review: curators disagree: "
 ENDS = {"subject": "source", "object": "target"}
+# The columns that a comment is made from.
+COMMENTED = ["evidence", "status", "note", "conflict", "second_partner"]
 
 
 def known_prefixes(source: Ontology, target: Ontology) -> dict[str, str]:
@@ -38,7 +42,8 @@ def published(
     judged: pd.DataFrame, decided: pd.DataFrame, source: Ontology, target: Ontology
 ) -> pd.DataFrame:
     """A run's mapping table, with each end's `_kind`, and the flags `curated` and `merged`."""
-    own = judged[(judged["relation"] != "") & judged["decision"].isin(["", DISPUTED])]
+    is_own = (judged["relation"] != "") & judged["decision"].isin(["", DISPUTED])
+    own = judged.loc[is_own, [*PAIR, *COMMENTED, "relation", "justification", "final_confidence"]]
     own = own[PAIR].assign(
         predicate_id=own["relation"],
         mapping_justification=own["justification"],
@@ -60,7 +65,11 @@ def published(
         columns = dict(pairs.items()) | _ends(pairs, source, target)
         extra = ("subject_kind", "object_kind", "curated", "merged")
         tables.append(mapping_table(columns).assign(**{n: columns[n].array for n in extra}))
-    return pd.concat(tables).sort_values(["subject", "object", "predicate_id"], ignore_index=True)
+    table = pd.concat(tables)
+    keys = ["subject", "object", "predicate_id"]
+    # Arrow sorts text several times faster than pandas does.
+    order = pc.sort_indices(pa.table(dict(table[keys].items())), [(k, "ascending") for k in keys])
+    return table.iloc[order].reset_index(drop=True)
 
 
 def best_guesses(judged: pd.DataFrame, source: Ontology, target: Ontology) -> pd.DataFrame:
@@ -140,8 +149,7 @@ def _comments(pairs: pd.DataFrame) -> pd.Series:
     """The evidence, after whatever calls for a curator's eye."""
     is_marked = pairs["status"].isin([DISPUTED, DEMOTED]) | (pairs["conflict"] != "")
     is_marked |= pairs["second_partner"]
-    columns = ("evidence", "status", "note", "conflict", "second_partner")
-    marked = [_marked(*row) for row in tuples(pairs.loc[is_marked, list(columns)], *columns)]
+    marked = [_marked(*row) for row in tuples(pairs.loc[is_marked, COMMENTED], *COMMENTED)]
     comments = replaced(cells_of(pairs["evidence"].astype("str")), is_marked.to_numpy(), marked)
     return pd.Series(comments, pairs.index, "str")
 
