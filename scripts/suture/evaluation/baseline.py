@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from suture.core.arrays import is_in, pair_keys
 from suture.core.errors import SutureError
 from suture.core.files import StrPath
 from suture.core.frames import read_frame
@@ -17,7 +19,7 @@ from suture.mappings.candidates import INCOHERENT, MAPPED
 from suture.mappings.changes import Class, Mapping, Pair, Run, Verdict, compare, differing, summary
 from suture.mappings.reading import read_mappings
 from suture.mappings.resolving import ABSENT, are_found, equivalences, none_found, resolve
-from suture.mappings.table import EXACT, NO_TERM, UNKNOWN
+from suture.mappings.table import EXACT, NO_TERM, UNKNOWN, tuples
 from suture.mappings.verdicts import VERDICTS
 from suture.ontology.model import Ontology
 from suture.selection.tables import CONFLICT_MARK, DISPUTE_MARK
@@ -25,6 +27,7 @@ from suture.sources.history import Snapshot
 
 METRICS = ("precision", "recall", "f1", "recall_plus")
 SIDES = ("source", "target")
+CLASS_COLUMNS = ("iri", "label", "retired", "replaced_by", "matchable")
 
 
 @dataclass
@@ -49,12 +52,15 @@ class Result:
     def load(
         cls, source: StrPath, target: StrPath, judged: StrPath, reference: StrPath | None
     ) -> Result:
-        tables = Ontology.load(source), Ontology.load(target), read_frame(judged)
-        return cls(*tables, Reference.load(reference) if reference else None)
+        sides = (Ontology.load(side, [*CLASS_COLUMNS, "names"]) for side in (source, target))
+        columns = [*SIDES, *Verdict._fields, "relation", "final_confidence"]
+        return cls(
+            *sides, read_frame(judged, columns), Reference.load(reference) if reference else None
+        )
 
     @property
     def mapped(self) -> pd.DataFrame:
-        return self.judged[self.judged["status"] == MAPPED]
+        return self.judged.loc[self.judged["status"] == MAPPED, list(SIDES)]
 
     def iris(self, rows: pd.DataFrame) -> list[Pair]:
         subjects = self.source.classes["iri"].take(rows["source"]).tolist()
@@ -71,18 +77,23 @@ class Result:
         return dict(zip(self.iris(rows), map(Mapping, *columns, strict=True), strict=True))
 
     def run(self, changed: set[Pair]) -> Run:
-        """The alignment, with the candidates and names of only the classes of `changed`."""
-        rows = [
+        """The alignment, with only the candidates and classes that may explain the `changed`."""
+        sources, targets = (
             ontology.rows_of([pair[side] for pair in changed])
             for side, ontology in enumerate((self.source, self.target))
-        ]
-        near = self.judged[
-            self.judged["source"].isin(rows[0]) | self.judged["target"].isin(rows[1])
-        ]
-        verdicts = map(Verdict._make, near[list(Verdict._fields)].itertuples(index=False))
+        )
+        source, target = (self.judged[side].to_numpy() for side in SIDES)
+        is_rival = (self.judged["relation"] != "") & (
+            is_in(source, sources) | is_in(target, targets)
+        )
+        near = self.judged[is_rival | is_in(pair_keys(source, target), pair_keys(sources, targets))]
+        verdicts = map(Verdict._make, tuples(near, *Verdict._fields))
         return Run(
             self.mappings,
-            (_classes(self.source, rows[0].tolist()), _classes(self.target, rows[1].tolist())),
+            (
+                _classes(self.source, sources, near["source"]),
+                _classes(self.target, targets, near["target"]),
+            ),
             dict(zip(self.iris(near), verdicts, strict=True)),
         )
 
@@ -139,12 +150,14 @@ def _stated(table: pd.DataFrame) -> pd.DataFrame:
 def _run_of_file(table: pd.DataFrame, now: Result) -> Run:
     ends, classes = [], []
     for side, end, ontology in ("source", "subject", now.source), ("target", "object", now.target):
-        iris = ontology.classes["iri"].tolist()
-        written = zip(table[side].tolist(), table[end].tolist(), strict=True)
-        ends.append([id_ if row == ABSENT else iris[row] for row, id_ in written])
-        labels = zip(ends[-1], table[f"{end}_label"].tolist(), strict=True)
-        today = dict(zip(iris, ontology.classes["label"].tolist(), strict=True))
-        classes.append({iri: Class(label or today.get(iri, "")) for iri, label in labels})
+        rows = table[side].to_numpy()
+        iris, labels = (
+            ontology.classes[name].array.take(rows, allow_fill=True, fill_value="")
+            for name in ("iri", "label")
+        )
+        ends.append(table[end].where(rows == ABSENT, iris).tolist())
+        labels = table[f"{end}_label"].mask(table[f"{end}_label"] == "", labels).tolist()
+        classes.append(dict(zip(ends[-1], map(Class, labels), strict=True)))
     pairs = zip(ends[0], ends[1], strict=True)
     held_back = table["comment"].str.startswith((CONFLICT_MARK, DISPUTE_MARK))
     held_back &= table["predicate_id"] == EXACT
@@ -159,16 +172,19 @@ def _run_of_file(table: pd.DataFrame, now: Result) -> Run:
     return Run(mappings, (classes[0], classes[1]), verdicts, complete=False)
 
 
-def _classes(ontology: Ontology, named_rows: list[int]) -> dict[str, Class]:
-    names: dict[int, set[str]] = {row: set() for row in named_rows}
-    wanted = ontology.names[ontology.names["cls"].isin(named_rows)]
-    for row, text in zip(wanted["cls"].tolist(), wanted["text"].tolist(), strict=True):
+def _classes(ontology: Ontology, changed: np.ndarray, rivals: pd.Series) -> dict[str, Class]:
+    """These rows' classes and all that replace or are replaced. The `changed` have their names."""
+    classes = ontology.classes
+    names: dict[int, set[str]] = {row: set() for row in changed.tolist()}
+    for row, text in tuples(ontology.names[ontology.names["cls"].isin(changed)], "cls", "text"):
         names[row].add(text.casefold())
-    columns = ("iri", "label", "retired", "replaced_by", "matchable")
-    rows = zip(*(ontology.classes[column].tolist() for column in columns), strict=True)
+    replaced = np.flatnonzero(classes["replaced_by"] != "")
+    heirs = ontology.rows_of(classes["replaced_by"].iloc[replaced])
+    rows = np.setdiff1d(np.concatenate([changed, rivals, replaced, heirs]), [ABSENT]).astype(int)
+    described = zip(rows.tolist(), tuples(classes.iloc[rows], *CLASS_COLUMNS), strict=True)
     return {
         iri: Class(label, frozenset(names[row]) if row in names else None, *state)
-        for row, (iri, label, *state) in enumerate(rows)
+        for row, (iri, label, *state) in described
     }
 
 
