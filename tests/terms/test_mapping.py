@@ -43,6 +43,7 @@ NOT_STATED = [
     *("no asthma", "denies migraine", "pneumonia ruled out", "glaucoma: no", "?glaucoma"),
     *("suspected pneumonia", "r/o heart attack", "FHx breast cancer", "mother had asthma"),
     *("family history of cancer", "history of migraine"),
+    *("pneumonia ruled\xa0out", "negative  for asthma", "family_history_of_asthma", "- no COPD"),
 ]
 ABSENT = ["hyperthyroidism", "hypotension", "type 3 diabetes", "parking ticket", "???", "12"]
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from safetensors.numpy import load_file
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from suture.core.frames import read_frame, write_frame
 from suture.core.tensors import write_arrays
@@ -119,9 +120,10 @@ class Names:
             fillers=set(),
         )
         start, no_pairs = self.vectors / lexicon.rarity[:, None], np.zeros((0, 2), int)
-        return replace(
-            self, vectors=encoder.train(lexicon, self.parents, no_pairs, seed, start, steps)
-        )
+        # Its matrices are small, and on a busy machine threads wait for each other at every step.
+        with threadpool_limits(1):
+            vectors = encoder.train(lexicon, self.parents, no_pairs, seed, start, steps)
+        return replace(self, vectors=vectors)
 
     def save(self, folder: Path) -> None:
         for name in TABLES:

@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 # Longer than any name, and the cost of comparing words grows with the square.
 LONGEST_TERM = 300
 
+# All but a single plain space.
+ODD_SPACE = " *[\t\n\r\xa0\u2000-\u200a\u202f\u3000][\t\n\r\xa0 ]*|  +"
 _SAYS_NOTHING = r"nos|n\.o\.s\.?|unspec(ified|\.)?|not otherwise specified|not specified"
 SAYS_NOTHING = rf"(?i)[,;]? *[(\[]({_SAYS_NOTHING})[)\]]|[,;:-]? *\b({_SAYS_NOTHING})([ ,]|$)"
 # A terminology's mark for the kind of concept.
@@ -40,7 +42,7 @@ LACK = r"\b(no|not|non|without|lack|loss|absen\w+|unable|inability|negative|free
 
 def plain(texts: pd.Series) -> pd.Series:
     """Without "NOS" and its like, unless nothing would be left."""
-    texts = texts.str[:LONGEST_TERM]
+    texts = without(texts.str[:LONGEST_TERM], ODD_SPACE)
     shorter = without(without(texts, SAYS_NOTHING), SEMANTIC_TAG).str.strip(" ,;")
     return shorter.mask(shorter == "", texts)
 
@@ -57,7 +59,7 @@ def spelling_keys(texts: pd.Series) -> np.ndarray:
 def context_not_in_name(terms: pd.Series, names: pd.Series) -> np.ndarray:
     """For each pair, the key of CONTEXTS that the term has and the name has not, or ""."""
     (term, terms_), names = pd.factorize(terms), names.str.lower()
-    distinct = pd.Series(terms_).str.lower().str.strip()
+    distinct = without(pd.Series(terms_).str.lower(), f"_|{ODD_SPACE}").str.strip(" *•-")
     found = np.full(len(term), "", object)
     for context, pattern in reversed(CONTEXTS.items()):
         rows = np.flatnonzero(has(distinct, pattern)[term])
