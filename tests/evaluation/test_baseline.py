@@ -7,7 +7,7 @@ from helpers import ontology
 from suture.core.errors import SutureError
 from suture.evaluation.baseline import Result, write_changes
 from suture.evaluation.reference import Reference
-from suture.mappings.changes import compare
+from suture.mappings.changes import compare, differing
 
 OBO = "http://purl.obolibrary.org/obo/"
 HEADER = "subject_id\tsubject_label\tpredicate_id\tobject_id\n"
@@ -63,7 +63,8 @@ def test_a_run_of_the_first_release_is_compared_by_predicate(tmp_path):
     old = pd.DataFrame({"source": [0, 1], "target": [0, 1], "confidence": 0.9, "conflict": ""})
     old = old.assign(status=["mapped", "ruled_out"], decision=["", "broad"])
     new = old.assign(status="inexact", relation="skos:broadMatch", final_confidence=[0.8, 1])
-    before, after = (Result(*sides, judged, None).run(set()) for judged in (old, new))
-    (row,) = compare(before, after).itertuples()
+    before, after = (Result(*sides, judged, None) for judged in (old, new))
+    changed = differing(before.mappings, after.mappings)
+    (row,) = compare(before.run(changed), after.run(changed)).itertuples()
     assert (row.change, row.subject_label) == ("reclassified", "heart")
     assert (row.previous_predicate_id, row.predicate_id) == ("skos:exactMatch", "skos:broadMatch")
