@@ -15,7 +15,12 @@ slurm-logdir: logs/slurm
 groups:
   parse: parse
   align: align
+  export: align
   changes: align
+  answer_sheet: align
+  audit: align
+  correct: align
+  pack_ontologies: summarise
   evaluate: summarise
   report: summarise
 group-components:

@@ -11,6 +11,7 @@ from helpers import DATA, ROOT
 
 EXAMPLE = ROOT / "resources" / "example"
 MOUSE, HUMAN = EXAMPLE / "mouse.obo", EXAMPLE / "human.owl"
+DIAGNOSES, CONDITIONS = EXAMPLE / "diagnoses.csv", EXAMPLE / "conditions.obo"
 ANATOMY = DATA / "oaei" / "anatomy"
 
 SUTURE = [sys.executable, "-m", "suture"]
@@ -19,7 +20,7 @@ ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "scripts")}
 # Each command on the embedded example.
 COMMANDS = {
     "match": [MOUSE, HUMAN, "--background", EXAMPLE / "vertebrate.ttl"],
-    "map": [EXAMPLE / "diagnoses.csv", EXAMPLE / "conditions.obo"],
+    "map": [DIAGNOSES, CONDITIONS],
     "audit": [EXAMPLE / "published.sssom.tsv", MOUSE, HUMAN],
 }
 

@@ -18,6 +18,7 @@ SNAKEMAKE += ["--max-threads", "1", "--configfile", "config.yaml"]
 
 FILES = {"mouse": "mouse.obo", "human": "human.owl", "conditions": "conditions.obo"}
 PAIR = {"source": "mouse", "target": "human"}
+SHEET = {"terms": str(EXAMPLE / "diagnoses.csv"), "target": "conditions"}
 EVERY_KIND_OF_TASK = {
     "ontologies": {name: str(EXAMPLE / file) for name, file in FILES.items()},
     "umls": {"release": str(EXAMPLE / "umls")},
@@ -28,7 +29,8 @@ EVERY_KIND_OF_TASK = {
             "settings": {"methods": ["ensemble", "exact", "scbow-dae", "biohan", "medto"]},
         },
         "scattered": PAIR | {"settings": {"shards": 2}},
-        "map": {"terms": str(EXAMPLE / "diagnoses.csv"), "target": "conditions"},
+        "map": SHEET,
+        "scattered-map": SHEET | {"settings": {"shards": 2}},
         "audit": PAIR | {"audit": str(EXAMPLE / "published.sssom.tsv")},
     },
 }

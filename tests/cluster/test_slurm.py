@@ -1,5 +1,6 @@
 """The SLURM profile on a real SLURM. Needs Debian, root, iproute2 and a package source."""
 
+import csv
 import re
 import subprocess
 import sys
@@ -9,8 +10,20 @@ from pathlib import Path
 import pytest
 import yaml
 
-from cluster.support import ANATOMY, COMMANDS, SUTURE, assert_same_results, must, opt_in, with_cache
+from cluster.support import (
+    ANATOMY,
+    COMMANDS,
+    CONDITIONS,
+    DIAGNOSES,
+    SUTURE,
+    assert_same_results,
+    must,
+    opt_in,
+    with_cache,
+)
 from helpers import ROOT, needs_data
+from suture.core.frames import read_frame
+from suture.methods.terms.matcher import BATCH
 
 pytestmark = opt_in("slurm")
 
@@ -74,24 +87,33 @@ def test_the_example_finishes_and_a_cancelled_job_is_retried(node, tmp_path):
 
 
 def run_both_ways(node, folder, command, settings):
-    """On SLURM with these settings, and locally without them. Gives the jobs' logs."""
+    """On SLURM with these settings, and locally without them."""
     (folder / "settings.yaml").write_text(yaml.safe_dump(settings))
     on_slurm = ["--out", "cluster", "--configfile", "settings.yaml", "--profile", "slurm"]
     must(*node(folder), *SUTURE, *command, *on_slurm, "--", *QUICK, env=with_cache(folder / "a"))
     locally = ["--out", "local", "--cores", "1"]
     must(*SUTURE, *command, *locally, cwd=folder, env=with_cache(folder / "b"))
     assert_same_results(folder / "cluster", folder / "local", tolerance=0)
-    assert any(folder.glob("cluster/logs/slurm"))
-    return {log: log.read_text() for log in folder.glob("cluster/logs/**/*.log")}
+    assert str(folder / "cluster") in jobs(node, "--states=completed", "--format=%Z")
 
 
 @needs_data
 def test_scattered_anatomy_uses_both_devices_and_equals_one_job(node, tmp_path):
     match = ["match", ANATOMY / "mouse.owl", ANATOMY / "human.owl"]
-    logs = "".join(run_both_ways(node, tmp_path, match, {"shards": 2}).values())
+    run_both_ways(node, tmp_path, match, {"shards": 2})
+    logs = "".join(log.read_text() for log in tmp_path.glob("cluster/logs/**/*.log"))
     assert set(re.findall(r"CUDA_VISIBLE_DEVICES=(.*)", logs)) == {"0", "1"}
 
 
-@pytest.mark.parametrize("command", ["map", "audit"])
-def test_a_scattered_command_equals_a_local_one(node, tmp_path, command):
-    run_both_ways(node, tmp_path, [command, *COMMANDS[command]], {"shards": 2})
+def test_a_scattered_list_of_terms_equals_one_job(node, tmp_path):
+    typed = [row["diagnosis"] for row in csv.DictReader(DIAGNOSES.read_text().splitlines())]
+    # More than one batch, so that each shard has terms.
+    terms = [*(f"visit {number}" for number in range(BATCH - 5)), *typed]
+    (tmp_path / "terms.tsv").write_text("\n".join(["term", *terms]))
+    run_both_ways(node, tmp_path, ["map", "terms.tsv", CONDITIONS], {"shards": 2})
+    shards = tmp_path.glob("cluster/work/tasks/*/*/terms-*-of-2.parquet")
+    assert [read_frame(shard).empty for shard in shards] == [False, False]
+
+
+def test_an_audit_equals_a_local_one(node, tmp_path):
+    run_both_ways(node, tmp_path, ["audit", *COMMANDS["audit"]], {})
