@@ -1,4 +1,4 @@
-"""Progress for work that turns out to be long: a bar on a terminal, and plain lines elsewhere."""
+"""Progress for work that turns out to be long: a bar on a screen, and plain lines elsewhere."""
 
 import sys
 import threading
@@ -26,6 +26,9 @@ def progress_bar(what: str, **options: Any) -> Any:
     """A tqdm bar, to be advanced with `update`. `options` are tqdm's."""
     if sys.stderr.isatty():
         options |= {"mininterval": 2}
+    elif type(sys.stderr).__module__.startswith("ipykernel"):
+        # A notebook redraws a line, but cannot move up to an outer bar.
+        options |= {"mininterval": 2, "position": 0}
     else:
         options |= {"mininterval": SECONDS_BETWEEN_LINES, "file": _Lines(), "position": 0}
     return tqdm(desc=f"suture: {what}", delay=QUIET_SECONDS, leave=False, **options)
