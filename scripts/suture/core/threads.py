@@ -30,3 +30,10 @@ def in_threads[Item, Result](
             yield from pool.map(work, items)
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def even_slices(count: int, most: int) -> list[slice]:
+    """Equal parts of at most `most` items. Their number is even, so two cores end together."""
+    parts = 2 * -(-count // (2 * most))
+    size = -(-count // max(parts, 1))
+    return [slice(start, start + size) for start in range(0, count, max(size, 1))]

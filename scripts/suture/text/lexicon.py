@@ -17,7 +17,8 @@ from suture.core.arrays import first_of_each, join, pair_keys
 from suture.ontology.hierarchy import branches
 from suture.ontology.model import Ontology
 from suture.text.fillers import without_fillers
-from suture.text.tokens import tokenise, with_one_spelling
+from suture.text.opposites import is_designator
+from suture.text.tokens import Tokens, tokenise, with_one_spelling
 from suture.text.words import stem
 
 LABEL, EXACT, RELATED, LOOSE = 3, 2, 1, 0
@@ -54,6 +55,8 @@ class Lexicon:
     # Equal for names with the same words in the same order, once each has its head last.
     phrase: np.ndarray
     head: np.ndarray
+    # The head, but for any numbers and letters that follow it.
+    noun: np.ndarray
     # Names x words: how often a name holds a word.
     counts: csr_array
     # Random numbers whose sum over a name's words is its `bag`.
@@ -88,6 +91,12 @@ class Lexicon:
     def stems(self) -> np.ndarray:
         """For each word, a number that it shares with the words of the same root."""
         return np.asarray(pd.factorize(np.array([stem(word) for word in self.words], object))[0])
+
+    @cached_property
+    def roots(self) -> csr_array:
+        """Words x stems."""
+        words = np.arange(len(self.words))
+        return csr_array((np.ones(len(words), np.float32), (words, self.stems)), (len(words),) * 2)
 
     def names_on(self, side: int) -> np.ndarray:
         return np.arange(*self.name_starts[self.class_starts[side : side + 2]])
@@ -140,6 +149,7 @@ def build_lexicon(
         bag=tokens.bags[keep],
         phrase=tokens.phrases[keep],
         head=tokens.word[tokens.starts[1:][keep] - 1],
+        noun=_nouns(tokens)[keep],
         counts=counts[keep],
         fillers=fillers,
     )
@@ -170,6 +180,13 @@ def usable_names(ontology: Ontology, start: int, is_input: bool) -> pd.DataFrame
             "strength": np.array([strengths[kind] for kind in kinds], np.int8)[codes],
         }
     )
+
+
+def _nouns(tokens: Tokens) -> np.ndarray:
+    is_word = ~np.array([is_designator(word) for word in tokens.vocabulary], bool)[tokens.word]
+    is_word |= np.diff(tokens.name, prepend=-1) > 0
+    latest = np.maximum.accumulate(np.arange(len(is_word)) * is_word)
+    return np.append(tokens.word[latest], 0)[tokens.starts[1:] - 1]
 
 
 def _acronyms(text: pa.Array, strength: np.ndarray) -> np.ndarray:

@@ -103,24 +103,26 @@ def _is_modifier(word: str) -> bool:
     return is_designator(word) or word in POLES or bool(ADJECTIVE.search(word))
 
 
-def are_opposed(
-    words: np.ndarray, first: np.ndarray, second: np.ndarray, look_alike: np.ndarray
-) -> np.ndarray:
-    """For pairs of word numbers; only those that `look_alike` can differ by an affix."""
-    used, (one, other) = np.unique(np.stack([first, second]), return_inverse=True)
-    poles = np.array([POLES.get(word, (-1, -1)) for word in words[used]]).reshape(-1, 2)
-    opposed = (poles[one, 0] == poles[other, 0]) & (poles[one, 1] != poles[other, 1])
-    opposed[look_alike] |= np.array(
-        [
-            not _roots(one).isdisjoint(_roots(other))
-            for one, other in zip(words[first[look_alike]], words[second[look_alike]], strict=True)
-        ],
-        bool,
-    )
-    return np.asarray(opposed)
+class Opposites:
+    """Tells which pairs of a vocabulary's words exclude each other."""
+
+    def __init__(self, words: np.ndarray) -> None:
+        self.words = words
+        poles = np.array([POLES.get(word, (-1, -1)) for word in words], np.int8).reshape(-1, 2)
+        self.scale, self.pole = poles.T
+
+    def __call__(self, first: np.ndarray, second: np.ndarray, look_alike: np.ndarray) -> np.ndarray:
+        """For pairs of word numbers; only those that `look_alike` can differ by an affix."""
+        opposed = (self.scale[first] == self.scale[second]) & (
+            self.pole[first] != self.pole[second]
+        )
+        pairs = zip(self.words[first[look_alike]], self.words[second[look_alike]], strict=True)
+        by_affix = [not _roots(one).isdisjoint(_roots(other)) for one, other in pairs]
+        opposed[look_alike] |= np.array(by_affix, bool)
+        return np.asarray(opposed)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def _roots(word: str) -> frozenset[tuple[tuple[str, ...], str]]:
     """What is left of a word without each affix that it has, with the affix's group."""
     roots = [(group, word[len(a) :]) for group in PREFIXES for a in group if word.startswith(a)]

@@ -9,6 +9,7 @@ import numpy as np
 
 from suture.core.device import in_batches
 from suture.core.progress import progress
+from suture.core.threads import in_threads
 
 # A numpy array, or a torch tensor on any device.
 type Vectors = Any
@@ -22,6 +23,7 @@ BLOCK, INDEXED_BLOCK, GPU_BLOCK_CELLS = 4096, 65_536, 1 << 28
 CLUSTER_SIZE, SAMPLES_PER_CLUSTER, ROUNDS = 256, 24, 4
 # Each key joins this many clusters, and each query looks in this many.
 SPILL, PROBES = 2, 8
+NO_GROUP = -1
 
 # By itself faiss multiplies matrices only for far more queries than one cluster gets.
 faiss.cvar.distance_compute_blas_threshold = 1024
@@ -39,9 +41,10 @@ def nearest(queries: Vectors, keys: Vectors, k: int, exact: bool = False) -> Nei
     k = min(k, len(keys))
     scores, rows = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.int64)
     search, size = searcher(keys, 0 if exact else len(queries))
-    for start in progress(range(0, len(queries) if k else 0, size), "searching"):
-        block = slice(start, start + size)
-        scores[block], rows[block] = search(queries[block], k)
+    blocks = [slice(start, start + size) for start in range(0, len(queries) if k else 0, size)]
+    found = in_threads(lambda block: search(queries[block], k), blocks)
+    for block, neighbours in zip(progress(blocks, "searching"), found, strict=True):
+        scores[block], rows[block] = neighbours
     return scores, rows
 
 
@@ -73,15 +76,38 @@ def _on_gpu(keys: Vectors, queries: Vectors, k: int) -> Neighbours:
     return np.concatenate(scores), np.concatenate(rows)
 
 
-class Index:
-    """Keys are clustered, and a query looks in its nearest clusters.
+class Groups:
+    """Keys in overlapping groups, of which a query looks in a few.
 
-    Each cluster meets all its queries in one matrix product. That is three times as fast, at the
+    Each group meets all its queries in one matrix product. That is three times as fast, at the
     same recall, as faiss's own inverted file, which takes one query at a time.
     """
 
-    def __init__(self, keys: np.ndarray) -> None:
+    def __init__(self, keys: np.ndarray, groups: np.ndarray) -> None:
+        """`groups` has a row of group numbers for each key."""
         self.keys = keys
+        self.members = {n: slots // groups.shape[1] for n, slots in _by_group(groups).items()}
+
+    def nearest(self, queries: np.ndarray, probes: np.ndarray, k: int) -> Neighbours:
+        scores = np.full((probes.size, k), -np.inf, np.float32)
+        rows = np.full((probes.size, k), -1, np.int32)
+        for group, slots in _by_group(probes).items():
+            if (members := self.members.get(group)) is not None:
+                found, places = _exactly(self.keys[members], queries[slots // probes.shape[1]], k)
+                scores[slots, : found.shape[1]] = found
+                rows[slots, : found.shape[1]] = members[places]
+
+        scores, rows = _ordered(rows.reshape(len(queries), -1), scores, rows)
+        # A key that lies in two of the probed groups was found twice.
+        scores[:, 1:][rows[:, 1:] == rows[:, :-1]] = -np.inf
+        scores, rows = _ordered(-scores, scores, rows)
+        return scores[:, :k], np.maximum(rows[:, :k], 0).astype(np.int64)
+
+
+class Index:
+    """Keys are clustered, and a query looks in its nearest clusters."""
+
+    def __init__(self, keys: np.ndarray) -> None:
         means = faiss.Kmeans(
             keys.shape[1],
             max(1, len(keys) // CLUSTER_SIZE),
@@ -92,30 +118,19 @@ class Index:
         )
         means.train(keys)
         self.centres = np.asarray(means.centroids)
-        _, clusters = _exactly(self.centres, keys, SPILL)
-        self.members = [rows // clusters.shape[1] for rows in self._by_cluster(clusters)]
+        self.clusters = Groups(keys, _exactly(self.centres, keys, SPILL)[1])
 
     def nearest(self, queries: Vectors, k: int) -> Neighbours:
         queries = _array(queries)
-        _, probes = _exactly(self.centres, queries, PROBES)
-        scores = np.full((probes.size, k), -np.inf, np.float32)
-        rows = np.full((probes.size, k), -1, np.int32)
-        for members, slots in zip(self.members, self._by_cluster(probes), strict=True):
-            if len(members) and len(slots):
-                found, places = _exactly(self.keys[members], queries[slots // probes.shape[1]], k)
-                scores[slots, : found.shape[1]] = found
-                rows[slots, : found.shape[1]] = members[places]
+        return self.clusters.nearest(queries, _exactly(self.centres, queries, PROBES)[1], k)
 
-        scores, rows = _ordered(rows.reshape(len(queries), -1), scores, rows)
-        # A key that lies in two of the probed clusters was found twice.
-        scores[:, 1:][rows[:, 1:] == rows[:, :-1]] = -np.inf
-        scores, rows = _ordered(-scores, scores, rows)
-        return scores[:, :k], np.maximum(rows[:, :k], 0).astype(np.int64)
 
-    def _by_cluster(self, clusters: np.ndarray) -> list[np.ndarray]:
-        """For each cluster, the positions that name it in the flattened table."""
-        sizes = np.bincount(clusters.ravel(), minlength=len(self.centres))
-        return np.split(np.argsort(clusters.ravel(), kind="stable"), np.cumsum(sizes)[:-1])
+def _by_group(groups: np.ndarray) -> dict[int, np.ndarray]:
+    """For each group, the positions that name it in the flattened table."""
+    order = np.argsort(groups.ravel(), kind="stable")
+    numbers, starts = np.unique(groups.ravel()[order], return_index=True)
+    slots = zip(numbers.tolist(), np.split(order, starts)[1:], strict=True)
+    return {number: part for number, part in slots if number != NO_GROUP}
 
 
 def _ordered(by: np.ndarray, scores: np.ndarray, rows: np.ndarray) -> Neighbours:

@@ -79,6 +79,7 @@ SPELLINGS = {"ph": "f", "y": "i", "k": "c", "z": "s"}
 VARIABLE_SPELLING = re.compile(r"ph|[ykz]|(.)(?=\1)")
 
 
+@lru_cache(maxsize=1 << 18)
 def stem(word: str) -> str:
     """A root that a noun shares with its adjective, and with other spellings of either.
 
@@ -109,14 +110,15 @@ def token_words(token: str) -> list[str]:
     return [word for word in words if word not in STOP_WORDS and word not in PUNCTUATION]
 
 
-def token_pieces(token: str) -> list[str]:
+@lru_cache(maxsize=1 << 18)
+def token_pieces(token: str) -> tuple[str, ...]:
     """The words, numbers and punctuation in a stretch of text that has no spaces, in their case.
 
     >>> token_pieces("5'-Nucleotidase(CD73+)")
-    ['5', "'", 'Nucleotidase', '(', 'CD', '73', 'positive', ')']
+    ('5', "'", 'Nucleotidase', '(', 'CD', '73', 'positive', ')')
     """
     if token.isascii() and token.isalpha() and token[1:].islower():
-        return [token]
+        return (token,)
     if not token.isascii():
         token = LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", token))
         token = unicodedata.normalize("NFC", token)
@@ -124,7 +126,7 @@ def token_pieces(token: str) -> list[str]:
     token = POSSESSIVE.sub("", CAMEL_HUMP.sub(" ", token))
     token = THOUSANDS.sub("", DECIMAL_COMMA.sub("0.", token))
     token = MINUS.sub(" negative ", token).translate(SIGNS)
-    return PIECE.findall(ORDINAL_SUFFIX.sub("", token))
+    return tuple(PIECE.findall(ORDINAL_SUFFIX.sub("", token)))
 
 
 @lru_cache(maxsize=1 << 18)

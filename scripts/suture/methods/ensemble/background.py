@@ -1,6 +1,7 @@
 """Evidence from background ontologies: which of their classes each input class is named after."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +19,10 @@ class Anchors:
     trust: csr_array
     # The same, lowered where either end has a better anchor in the other's ontology.
     exclusive: csr_array
+
+    @cached_property
+    def best(self) -> np.ndarray:
+        return _row_max(self.trust)
 
     def bridged(self, source_classes: int) -> np.ndarray:
         """The pairs of a source and a target class that are anchored to one background class."""
@@ -49,7 +54,7 @@ def background_evidence(
 ) -> dict[str, np.ndarray]:
     sources, targets = pairs.T
     left, right = anchors.trust[sources], anchors.trust[targets]
-    best = _row_max(anchors.trust)
+    best = anchors.best
     bridge = _row_max(left * right)
     above = _row_max((left @ parents) * right) + _row_max((right @ parents) * left)
     return {

@@ -8,15 +8,18 @@ import pandas as pd
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from suture.core.arrays import (
+    distinct,
     first_of_each,
     group_max,
     group_rank,
+    in_order,
     join,
     pair_keys,
     row_dots,
     row_overlaps,
     split_keys,
 )
+from suture.methods.ensemble.coverage import uncovered
 from suture.methods.ensemble.encoded import Encoded
 from suture.ontology.hierarchy import ancestry, parent_matrix
 from suture.ontology.model import IS_A
@@ -33,11 +36,13 @@ MOST_WITH_WORD = 150
 class BroaderEvidence:
     def __init__(self, encoded: Encoded, near: pd.DataFrame, exact: pd.DataFrame) -> None:
         """`exact` holds the exact candidates, with `married` for those that win their classes."""
+        encoded.prepare()
         self.encoded, self.lexicon = encoded, encoded.task.lexicon
         self.size = size = encoded.task.size
         self.parents = parent_matrix(encoded.task.sides, [IS_A])
         self.children = csr_array(self.parents.T)
         self.ancestors = ancestry(self.parents, DECAY, STEPS)
+        self.above = self.ancestors.sign()
         self.lineage = csr_array(self.ancestors.maximum(eye_array(size)).sign(), dtype=np.float32)
         self.named = self.lexicon.name_counts[:size] > 0
 
@@ -47,8 +52,10 @@ class BroaderEvidence:
         columns = ["first", "second", "confidence"]
         self.exact = self._both_ways(*(exact[c].to_numpy() for c in columns))
         self.matches = self._both_ways(*(exact[c][exact["married"]].to_numpy() for c in columns))
-        self.mapped_above = csr_array(self.ancestors @ self.matches)
-        self.mapped_lineage = csr_array(self.lineage @ self.matches)
+        self.trust = self.matches.sum(axis=1)
+        self.uncovered = uncovered(encoded.task, self.trust > 0)
+        self.mapped_above = in_order(self.ancestors @ self.matches)
+        self.mapped_lineage = in_order(self.lineage @ self.matches)
         matched_children = _as_shares(self.children @ self.matches, 0.5)
         # The share of a class's children whose partners lie just below another, or anywhere below.
         self.over_children = _best_of_rows(matched_children @ self.parents, 6)
@@ -58,12 +65,8 @@ class BroaderEvidence:
 
         lexicon = self.lexicon
         self.weight = np.linalg.norm(encoded.word_vectors, axis=1)
-        words = np.arange(len(lexicon.words))
-        to_stems = csr_array(
-            (np.ones(len(words), np.float32), (words, lexicon.stems)), (len(words),) * 2
-        )
-        self.stems = csr_array(lexicon.counts[: lexicon.input_names] @ to_stems).sign()
-        self.stem_weight = group_max(lexicon.stems, self.weight, len(words))
+        self.stems = csr_array(lexicon.counts[: lexicon.input_names] @ lexicon.roots).sign()
+        self.stem_weight = group_max(lexicon.stems, self.weight, len(lexicon.words))
         self.weighted = csr_array(self.stems * self.stem_weight)
         self.name_weight = self.weighted.sum(axis=1)
         names, stems = self.stems.nonzero()
@@ -96,7 +99,7 @@ class BroaderEvidence:
         proposed = [
             _best_of_rows(sources[name], most).nonzero() for name, most in PROPOSALS.items()
         ]
-        row, broader = split_keys(np.unique(np.concatenate([pair_keys(*p) for p in proposed])))
+        row, broader = split_keys(distinct(np.concatenate([pair_keys(*p) for p in proposed])))
         row, broader = row[self.named[broader]], broader[self.named[broader]]
         narrower, labels = subjects[row], self.lexicon.name_starts
         evidence = {name: values_at(matrix, row, broader) for name, matrix in sources.items()}
@@ -107,6 +110,8 @@ class BroaderEvidence:
             evidence[f"{name}_below"] = values_at(sources[name] @ self.ancestors, row, broader)
         evidence |= self._of_labels(labels[narrower], labels[broader])
         evidence |= self._of_hierarchy(narrower, broader)
+        placed = evidence["same_head"] | (evidence["mapped_above"] > 0)
+        evidence["penalty"] = self.uncovered[narrower] * ~placed
         definitions = self.encoded.definition_cosines(np.column_stack([narrower, broader]))
         evidence |= {"definition_cosine": definitions[0], "defined_by": definitions[1]}
 
@@ -155,13 +160,13 @@ class BroaderEvidence:
 
     def _of_labels(self, narrower: np.ndarray, broader: np.ndarray) -> dict[str, np.ndarray]:
         shared = row_overlaps(self.stems, narrower, self.weighted, broader)
-        heads = self.lexicon.stems[self.lexicon.head]
+        heads = [self.lexicon.stems[self.lexicon.head[names]] for names in (narrower, broader)]
         return {
             "label_cosine": row_dots(self.encoded.name_vectors, narrower, broader),
             "label_kept": shared / self.name_weight[broader],
             "label_share": shared / self.name_weight[narrower],
             "label_added": self.name_weight[broader] - shared,
-            "same_head": heads[narrower] == heads[broader],
+            "same_head": heads[0] == heads[1],
         }
 
     def _of_hierarchy(self, narrower: np.ndarray, broader: np.ndarray) -> dict[str, np.ndarray]:
@@ -183,7 +188,7 @@ class BroaderEvidence:
         return shares | {
             "parents_agree": self.agreement[0][side[narrower]],
             "ancestors_agree": self.agreement[1][side[narrower]],
-            "matched": self.matches.sum(axis=1)[broader],
+            "matched": self.trust[broader],
             "child_count": known * np.log1p(np.diff(self.children.indptr))[broader],
             "descendant_count": known * np.log(np.maximum(below, 1))[broader],
             "generality": known * (below / np.maximum(classes[side], 100))[broader],
@@ -195,8 +200,7 @@ class BroaderEvidence:
 
 
 def values_at(matrix: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    matrix = csr_array(matrix)
-    matrix.sort_indices()
+    matrix = in_order(csr_array(matrix))
     return np.asarray(matrix[rows, columns]) if len(rows) else np.empty(0, np.float32)
 
 

@@ -30,6 +30,8 @@ class Tally:
         counts = np.bincount(codes, np.concatenate([np.ones(len(keys)), more_counts]))
         self._index = pd.Index(distinct)
         self._counts = np.append(counts, 0).astype(np.float32)
+        # pandas fills its hash table on first use, which is not safe from several threads.
+        self(distinct[:1].copy())
 
     def __call__(self, keys: np.ndarray) -> np.ndarray:
         return np.asarray(self._counts[self._index.get_indexer(keys)])

@@ -1,18 +1,20 @@
 """A task under its trained word vectors: what every step after training works with."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from operator import call
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from safetensors.numpy import load_file
-from scipy.sparse import csr_array
 
 from suture.core.arrays import is_in, pair_keys, row_dots
 from suture.core.files import StrPath
 from suture.core.job import log
 from suture.core.tensors import write_arrays
+from suture.core.threads import in_threads
+from suture.methods.ensemble.judge import Reader
 from suture.methods.ensemble.models import Models, shipped_models
 from suture.methods.ensemble.task import Task
 from suture.text import encoder
@@ -36,13 +38,13 @@ class Encoded:
         lexicon, models = task.lexicon, models or shipped_models()
         log.info("training on %d names", len(lexicon.cls))
         start = encoder.unit(models.words.vectors(lexicon.words))
-        words = np.arange(len(start))
-        roots = csr_array(
-            (np.ones(len(words), np.float32), (words, lexicon.stems)), (len(words),) * 2
-        )
         # Words of one root start close, even if the shipped vectors know only one of them.
-        start = encoder.unit(start + roots @ (roots.T @ start) / 2)
-        return cls(task, encoder.train(lexicon, task.parents, task.known, seed, start), models, gpu)
+        start = encoder.unit(start + lexicon.roots @ (lexicon.roots.T @ start) / 2)
+        encoded = cls(task, start, models, gpu)
+        tune = partial(encoder.train, lexicon, task.parents, task.known, seed, start)
+        # Tuning takes one core, so another prepares what does not depend on it.
+        encoded.word_vectors, _ = in_threads(call, [tune, encoded.prepare])
+        return encoded
 
     @classmethod
     def load(cls, task: Task, path: StrPath, gpu: Any = None) -> Self:
@@ -56,15 +58,19 @@ class Encoded:
         lexicon = self.task.lexicon
         return encoder.encode(lexicon.counts[: lexicon.input_names], self.word_vectors)
 
-    def read(self, names: np.ndarray) -> np.ndarray:
-        """The judge's log probabilities for pairs of names, read without their fillers."""
+    def prepare(self) -> object:
+        """Work out what threads will share, or each of them would."""
+        return self.reader, self._definitions, self.task.edits, self.task.anchors
+
+    @cached_property
+    def reader(self) -> Reader:
+        """The judge, for pairs of the inputs' names, which it reads without their fillers."""
         lexicon = self.task.lexicon
-        used, pairs = np.unique(names, return_inverse=True)
-        tokens = Sequences.of(lexicon.text.take(used))
+        tokens = Sequences.of(lexicon.text[: lexicon.input_names])
         if lexicon.fillers:
             is_filler = np.array([word in lexicon.fillers for word in tokens.words], bool)
             number = pd.Index(lexicon.words).get_indexer(pd.Index(tokens.words, dtype="str"))
-            held = pair_keys(*lexicon.counts[used].nonzero())
+            held = pair_keys(*lexicon.counts[: lexicon.input_names].nonzero())
             counted = is_in(pair_keys(tokens.name, np.maximum(number, 0)[tokens.word]), held)
             dropped = is_filler[tokens.word] & ~counted
             # "Structure of heart" is read as "heart".
@@ -73,7 +79,7 @@ class Encoded:
                 dropped[:-1] & is_of[1:] & is_in(np.arange(len(dropped) - 1), tokens.starts)
             )
             tokens = tokens.only(~dropped)
-        return self.models.judge.read(tokens, pairs, self.models.words, self.gpu)
+        return Reader(self.models.judge, tokens, self.models.words, self.gpu)
 
     def definition_cosines(self, pairs: np.ndarray) -> list[np.ndarray]:
         """Of the two definitions, and of each with the other's label; NaN where one is missing."""

@@ -52,6 +52,8 @@ class Comparer:
         parents = task.parents[: lexicon.class_starts[2]][:, named]
         self.parent_vectors = encode(parents, name_vectors[lexicon.name_starts[named]])
         self.has_parent = np.diff(parents.indptr) > 0
+        linked = task.links.index.to_numpy(np.int64)
+        self.links = Tally(linked[:0], (linked, task.links.to_numpy()))
         is_label = lexicon.strength == LABEL
         self.namesakes = Tally(in_ontology)(in_ontology) - 1
         self.labels_another = Tally(in_ontology[is_label])(in_ontology) > is_label
@@ -75,7 +77,7 @@ class Comparer:
                 self.has_parent[pairs].all(axis=1), row_dots(self.parent_vectors, *pairs.T), np.nan
             ),
             "same_order": np.equal(*lexicon.phrase[best].T) | ~np.equal(*lexicon.bag[best].T),
-            "linked": self.task.links.reindex(pair_keys(*pairs.T), fill_value=0).to_numpy(),
+            "linked": self.links(pair_keys(*pairs.T)),
             "same_iri": is_in(pair_keys(*pairs.T), pair_keys(*self.task.same_iri.T)),
             "unread_language": self.languages.unread(best),
             "namesakes": self.namesakes[best].sum(axis=1),

@@ -6,7 +6,6 @@ else. Its forward pass runs on numpy, and on torch for training and on a GPU.
 
 __lazy_modules__ = ["torch"]
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -17,7 +16,6 @@ import torch
 from safetensors.numpy import load_file, save_file
 
 from suture.core.files import StrPath, atomic
-from suture.core.progress import progress
 from suture.methods.ensemble.judge_inputs import Batch, JudgeInputs
 from suture.text.pretrained import Pretrained
 from suture.text.sequences import Sequences
@@ -52,21 +50,32 @@ class Judge:
         self, names: Sequences, pairs: np.ndarray, words: Pretrained, gpu: Any = None
     ) -> np.ndarray:
         """For each pair of `names`, the log probability of each of RELATIONS."""
-        inputs = JudgeInputs(names, words)
-        alike = np.equal(*names.fingerprints[pairs].T)
-        sizes = inputs.sizes[pairs]
+        return Reader(self, names, words, gpu).read(pairs)
+
+
+class Reader:
+    """The judge with some names prepared, to read any pairs of them."""
+
+    def __init__(self, judge: Judge, names: Sequences, words: Pretrained, gpu: Any = None) -> None:
+        self.gpu, self.xp = gpu, np if gpu is None else torch
+        self.inputs, self.fingerprints = JudgeInputs(names, words), names.fingerprints
+        self.weights = {name: self._place(array) for name, array in judge.weights.items()}
+        given = self.inputs.vectors, self.inputs.own, self.inputs.ending
+        self.embedded = embed(self.weights, *map(self._place, given))
+
+    def read(self, pairs: np.ndarray) -> np.ndarray:
+        alike = np.equal(*self.fingerprints[pairs].T)
+        sizes = self.inputs.sizes[pairs]
         verdicts = np.where(alike[:, None], ALIKE, UNREAD)
         rows = np.flatnonzero(~alike & (sizes.min(axis=1) > 0) & (sizes.sum(axis=1) <= MOST_TOKENS))
-
-        xp = np if gpu is None else torch
-        place: Callable[[np.ndarray], Array] = lambda array: xp.asarray(array, device=gpu)  # noqa: E731
-        weights = {name: place(array) for name, array in self.weights.items()}
-        embedded = embed(weights, *map(place, (inputs.vectors, inputs.own, inputs.ending)))
-        for group in progress([*inputs.batches(pairs[rows])], "reading pairs of names"):
-            batch = Batch(*map(place, inputs.batch(pairs[rows[group]])))
-            logits = forward(xp, weights, embedded[batch.word], batch)
-            verdicts[rows[group]] = logits if gpu is None else logits.cpu()
+        for group in self.inputs.batches(pairs[rows]):
+            batch = Batch(*map(self._place, self.inputs.batch(pairs[rows[group]])))
+            logits = forward(self.xp, self.weights, self.embedded[batch.word], batch)
+            verdicts[rows[group]] = logits if self.gpu is None else logits.cpu()
         return np.asarray(verdicts - np.logaddexp.reduce(verdicts, axis=1, keepdims=True))
+
+    def _place(self, array: np.ndarray) -> Array:
+        return self.xp.asarray(array, device=self.gpu)
 
 
 def log_odds_of(verdicts: np.ndarray, relation: int) -> np.ndarray:
@@ -83,7 +92,9 @@ def forward(xp: ModuleType, weights: dict[str, Array], words: Array, batch: Batc
     pairs, tokens = batch.word.shape
 
     def dense(values: Array, name: str) -> Array:
-        return values @ weights[name] + weights[f"{name}.bias"]
+        product = values @ weights[name]
+        product += weights[f"{name}.bias"]
+        return product
 
     def normalised(values: Array) -> Array:
         return values * (xp.einsum("ij,ij->i", values, values)[:, None] / WIDTH + 1e-5) ** -0.5

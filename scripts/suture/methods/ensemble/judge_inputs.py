@@ -10,7 +10,7 @@ from rapidfuzz.process import cpdist
 
 from suture.core.arrays import pair_keys, split_keys
 from suture.text.encoder import unit
-from suture.text.opposites import are_opposed, is_designator
+from suture.text.opposites import Opposites, is_designator
 from suture.text.pretrained import UNKNOWN, Pretrained
 from suture.text.sequences import LOWER, MIXED, SHAPES, TITLE, UPPER, Sequences
 from suture.text.words import PUNCTUATION, STOP_WORDS, stem
@@ -42,6 +42,7 @@ class JudgeInputs:
     def __init__(self, names: Sequences, pretrained: Pretrained) -> None:
         self.names, words = names, names.words
         self.words = np.array(words, object)
+        self.opposites = Opposites(self.words)
         ranks, vectors = pretrained.ranks(words), pretrained.vectors(words)
         self.vectors = unit(vectors)
         self.own = np.where((ranks == UNKNOWN) | (ranks >= OWN_EMBEDDINGS - 1), 0, ranks + 1)
@@ -161,7 +162,7 @@ class JudgeInputs:
         texts = self.words[first].tolist(), self.words[second].tolist()
         letters = cpdist(*texts, scorer=Indel.normalized_similarity, dtype=np.float32)
         cosine = np.einsum("ij,ij->i", self.vectors[first], self.vectors[second])
-        opposed = are_opposed(self.words, first, second, letters >= 0.6)
+        opposed = self.opposites(first, second, letters >= 0.6)
         tables = np.zeros((3, *across.shape), np.float32)
         tables[:, pair, one, other] = np.stack([cosine, letters, opposed])[:, codes]
         return tables

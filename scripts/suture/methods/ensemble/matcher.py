@@ -3,13 +3,14 @@
 They are `Encoded.train`, `near_names`, `compare` and `conclude`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
 from suture.core.job import log
 from suture.core.progress import progress
+from suture.core.threads import even_slices, in_threads
 from suture.methods.ensemble.broader import broader_candidates
 from suture.methods.ensemble.candidates import WHOLE, Shard, class_pairs, near_names
 from suture.methods.ensemble.confidence import exact_candidates
@@ -31,25 +32,31 @@ def match(task: Task, seed: int = 0, gpu: Any = None, vectors: Any = None) -> pd
 
 
 def gather_evidence(
-    encoded: Encoded, near: pd.DataFrame, shard: Shard = WHOLE
-) -> Iterator[pd.DataFrame]:
+    encoded: Encoded,
+    near: pd.DataFrame,
+    weigh: Callable[[pd.DataFrame], pd.DataFrame] = lambda evidence: evidence,
+    shard: Shard = WHOLE,
+) -> pd.DataFrame:
+    """What `weigh` makes of the candidates' evidence, which is too large to hold at once."""
     pairs = class_pairs(encoded.task, near)
     log.info("comparing %d candidates", len(pairs))
+    encoded.prepare()
     comparer = Comparer(encoded)
     # Shards take whole chunks, so that they round exactly as a single job does.
-    starts = range(0, len(pairs), CHUNK)[shard.number :: shard.of]
-    for start in progress(starts, "comparing candidates"):
-        yield comparer.compare(pairs[start : start + CHUNK])
+    chunks = even_slices(len(pairs), CHUNK)[shard.number :: shard.of]
+    weighed = in_threads(lambda chunk: weigh(comparer.compare(pairs[chunk])), chunks)
+    tables = [*progress(weighed, "comparing candidates", len(chunks))]
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 
 def compare(encoded: Encoded, near: pd.DataFrame, shard: Shard = WHOLE) -> pd.DataFrame:
     """The evidence and `chance` of each pair that may be a mapping, seen by itself."""
     trees = encoded.models.trees
-    chunks = [
-        with_sameness(judged(encoded, shortlisted(encoded.task, evidence, trees)), trees)
-        for evidence in gather_evidence(encoded, near, shard)
-    ]
-    return pd.concat(chunks, ignore_index=True) if chunks else pd.DataFrame()
+
+    def weigh(evidence: pd.DataFrame) -> pd.DataFrame:
+        return with_sameness(judged(encoded, shortlisted(encoded.task, evidence, trees)), trees)
+
+    return gather_evidence(encoded, near, weigh, shard)
 
 
 def conclude(encoded: Encoded, near: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:

@@ -5,13 +5,15 @@ import pandas as pd
 
 from suture.core.arrays import is_in, pair_keys
 from suture.methods.ensemble.encoded import Encoded
-from suture.methods.ensemble.judge import BROADER, NARROWER, SAME, log_odds_of
+from suture.methods.ensemble.judge import BROADER, NARROWER, SAME, UNREAD, log_odds_of
 from suture.methods.ensemble.penalties import judged_penalties
 from suture.methods.ensemble.task import Task
 from suture.methods.ensemble.trees import SAMENESS, SHORTLIST, Trees, probability
 
 # Pairs below this are of use neither as mappings nor as rivals or runners-up.
 LOWEST_CHANCE = 0.006
+# Reading is most of the work, and below this it all but never makes a mapping of a pair.
+WORTH_READING = 0.04
 # What the same IRI adds to the log odds of two classes whose names agree.
 SAME_IRI = 8.0
 # The judge's log odds for names whose difference is known not to matter.
@@ -19,23 +21,26 @@ EXCUSED = 2.0
 
 
 def shortlisted(task: Task, evidence: pd.DataFrame, trees: Trees) -> pd.DataFrame:
-    """The pairs that are worth the judge's time, and those that the task requires."""
+    """The pairs that may be of use or are required, and which of them are `worth_reading`."""
     odds = trees.log_odds(SHORTLIST, evidence)
     keys = pair_keys(evidence["first"].to_numpy(), evidence["second"].to_numpy())
     required = is_in(keys, pair_keys(*task.pairs_of(task.required).T))
     # A pair that a penalty rules out stays, since a curator may be looking for it.
-    likely = probability(odds + evidence["linked"].to_numpy()) >= LOWEST_CHANCE
-    return evidence[likely | required]
+    chance = np.where(required, 1, probability(odds + evidence["linked"].to_numpy()))
+    return evidence.assign(worth_reading=chance >= WORTH_READING)[chance >= LOWEST_CHANCE]
 
 
 def judged(encoded: Encoded, pairs: pd.DataFrame) -> pd.DataFrame:
     """With the judge's verdicts on the two names that agree best, and on the two labels."""
     best = pairs[["first_name", "second_name"]].to_numpy()
     labels = encoded.task.lexicon.name_starts[pairs[["first", "second"]].to_numpy()]
-    differ = (labels != best).any(axis=1)
-    verdicts = encoded.read(np.concatenate([best, labels[differ]]))
-    of_best, of_labels = verdicts[: len(best)], verdicts[: len(best)].copy()
-    of_labels[differ] = verdicts[len(best) :]
+    read = pairs["worth_reading"].to_numpy()
+    differ = read & (labels != best).any(axis=1)
+    verdicts = encoded.reader.read(np.concatenate([best[read], labels[differ]]))
+    of_best = np.tile(UNREAD, (len(pairs), 1))
+    of_best[read] = verdicts[: read.sum()]
+    of_labels = of_best.copy()
+    of_labels[differ] = verdicts[read.sum() :]
     subsumed = np.maximum(*(log_odds_of(of_labels, relation) for relation in (BROADER, NARROWER)))
     # The judge cannot know which words go without saying in these two ontologies.
     excused = (pairs["only_topic"] + pairs["modifiers_swapped"]).to_numpy() > 0

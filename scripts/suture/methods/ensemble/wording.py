@@ -1,7 +1,6 @@
 """Compares two names word by word, looking hardest at the words that they do not share."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from suture.core.arrays import group_max, group_sum, pair_keys, row_dots, spans,
 from suture.methods.ensemble.edits import edit_between
 from suture.methods.ensemble.task import Task
 from suture.text.lexicon import LABEL
-from suture.text.opposites import are_opposed, is_designator, is_negation
+from suture.text.opposites import Opposites, is_designator, is_negation
 
 # Longer remainders belong to names that have nothing to do with each other.
 MOST_ALIGNED_WORDS = 8
@@ -50,7 +49,8 @@ class Wording:
             [_letters(word) if 2 <= len(word) <= 5 else -1 for word in self.words], np.float64
         )
         self.negation = np.array([is_negation(word) for word in self.words], bool)
-        self.topic = self._topic_words()
+        self.topic, self.context = self._topic_words(), self._context_words()
+        self.opposites = Opposites(self.words)
         self.in_capitals = pc.match_substring_regex(self.lexicon.text, "[A-Z]{2}").to_numpy(False)
         self.name_weight = self.lexicon.counts @ self.weight
         dropped = edit_between(self.lexicon.word_hashes, np.uint64(0))
@@ -65,8 +65,7 @@ class Wording:
             shares.append(uses / max(len(labels), TOPIC_USES / TOPIC_SHARE))
         return np.asarray((np.maximum(*shares) >= TOPIC_SHARE) & (np.minimum(*shares) > 0))
 
-    @cached_property
-    def context(self) -> tuple[csr_array, csr_array]:
+    def _context_words(self) -> tuple[csr_array, csr_array]:
         """Classes x words: those in each class's own names, and in its near ancestors' labels."""
         lexicon = self.lexicon
         names = np.arange(lexicon.input_names)
@@ -168,7 +167,7 @@ class Wording:
             keeps / (keeps + changes + 0.5),
         )
         # Synonyms can show that two words are used alike, whatever their affixes say.
-        opposed = are_opposed(self.words, first, second, letters >= 0.6) & (keeps <= changes + 1)
+        opposed = self.opposites(first, second, letters >= 0.6) & (keeps <= changes + 1)
         # Drugs and compounds a letter or two apart are different things.
         guessed = (letters >= 0.7) & ~same_stem & (keeps < 1)
         return np.where(opposed, 0, likeness), _odds(keeps, changes), opposed, guessed

@@ -17,7 +17,7 @@ from suture.core.arrays import (
 )
 from suture.methods.terms.finding import Batch, Finder
 from suture.text.encoder import unit
-from suture.text.opposites import are_opposed, is_designator, is_negation
+from suture.text.opposites import Opposites, is_designator, is_negation
 from suture.text.words import stem
 
 # Which pair a row is about. All other columns are evidence.
@@ -91,7 +91,7 @@ def _word_evidence(finder: Finder, batch: Batch, pairs: pd.DataFrame) -> dict[st
     cosine = row_dots(directions, first, second)
     close = np.flatnonzero(cosine > 0.3)
     opposed = np.zeros(len(cosine), bool)
-    opposed[close] = are_opposed(words, first[close], second[close], cosine[close] > 0.45)
+    opposed[close] = Opposites(words)(first[close], second[close], cosine[close] > 0.45)
     likeness = np.where(opposed, 0, cosine)[codes]
     stems = pd.factorize(np.array([*map(stem, words)], object))[0]
     is_kin = (stems[first] == stems[second])[codes]

@@ -13,7 +13,7 @@ from rapidfuzz.process import cdist
 from suture.methods.terms.names import Names
 from suture.methods.terms.wording import has, plain, without, without_context
 from suture.text.lexicon import LABEL, RELATED
-from suture.text.opposites import are_opposed
+from suture.text.opposites import Opposites
 from suture.text.pretrained import UNKNOWN, shipped_words
 from suture.text.words import NUMBERS, STOP_WORDS, normal_form
 
@@ -112,7 +112,7 @@ class Reader:
         # "Hypotonia" is no slip for "hypertonia", even where only one of them is known.
         pairs = np.array([*corrections, *corrections.values()], object)
         rows = np.arange(len(pairs)).reshape(2, -1)
-        opposed = are_opposed(pairs, rows[0], rows[1], np.ones(len(corrections), bool))
+        opposed = Opposites(pairs)(rows[0], rows[1], np.ones(len(corrections), bool))
         for word in pairs[rows[0][opposed]]:
             del corrections[word]
         for word in set(words) - corrections.keys():

@@ -24,6 +24,7 @@ from suture.methods.ensemble.trees import Trees, as_table
 NOT_EVIDENCE = (
     "(first|second|narrower|broader)(_name)?|second_(broader|narrower)|edit|linked|same_iri|penalty"
     "|prior|false_twins|modifiers_swapped|acronym_of_word|guessed|unread_language|chance|right|weight"
+    "|worth_reading"
 )
 # Fixing which way each kind of evidence points keeps the trees from learning one pair's quirks.
 EXACT_SIGNS = {
@@ -73,7 +74,7 @@ class Prepared:
 def prepare(example: Example, models: Models, seed: int) -> Prepared:
     encoded = Encoded.train(example.task, seed, models)
     near = near_names(encoded)
-    evidence = pd.concat(gather_evidence(encoded, near), ignore_index=True)
+    evidence = gather_evidence(encoded, near)
     right = example.labels(evidence[["first", "second"]].to_numpy())
     return Prepared(example, encoded, near, evidence.assign(right=right, weight=example.weight))
 
@@ -104,7 +105,7 @@ def fit_broader(trees: Trees, examples: Sequence[Prepared], lists: list[pd.DataF
     for one, pairs in zip(progress(examples, "seeking broader classes"), lists, strict=True):
         exact = broader.with_marriage(exact_candidates(one.example.task, pairs, trees))
         finder = BroaderEvidence(one.encoded, one.near, exact)
-        wanted = one.example.placed & finder.named & (finder.matches.sum(axis=1) < broader.SURE)
+        wanted = one.example.placed & finder.named & (finder.trust < broader.SURE)
         evidence = finder.of(np.sort(rng.permutation(np.flatnonzero(wanted))[:MOST_PLACED]))
         if len(evidence):
             finders.append(finder)
