@@ -12,8 +12,9 @@ from suture.methods.ensemble.trees import SAMENESS, SHORTLIST, Trees, probabilit
 
 # Pairs below this are of use neither as mappings nor as rivals or runners-up.
 LOWEST_CHANCE = 0.006
-# Reading is most of the work, and below this it all but never makes a mapping of a pair.
-WORTH_READING = 0.04
+# Reading is most of the work, and makes a mapping of only one in 200 pairs below this chance. So
+# of those it reads so many in a chunk, which in a small task is all.
+WORTH_READING, MOST_UNLIKELY = 0.04, 400
 # What the same IRI adds to the log odds of two classes whose names agree.
 SAME_IRI = 8.0
 # The judge's log odds for names whose difference is known not to matter.
@@ -27,7 +28,9 @@ def shortlisted(task: Task, evidence: pd.DataFrame, trees: Trees) -> pd.DataFram
     required = is_in(keys, pair_keys(*task.pairs_of(task.required).T))
     # A pair that a penalty rules out stays, since a curator may be looking for it.
     chance = np.where(required, 1, probability(odds + evidence["linked"].to_numpy()))
-    return evidence.assign(worth_reading=chance >= WORTH_READING)[chance >= LOWEST_CHANCE]
+    read = chance >= WORTH_READING
+    read[np.argsort(-chance, kind="stable")[: read.sum() + MOST_UNLIKELY]] = True
+    return evidence.assign(worth_reading=read)[chance >= LOWEST_CHANCE]
 
 
 def judged(encoded: Encoded, pairs: pd.DataFrame) -> pd.DataFrame:

@@ -115,6 +115,7 @@ class Names:
             bag=names["bag"].to_numpy(),
             phrase=names["phrase"].to_numpy(),
             head=np.zeros(len(names), int),
+            noun=np.zeros(len(names), int),
             counts=self.counts,
             word_hashes=np.zeros(0, np.uint64),
             fillers=set(),
