@@ -8,9 +8,9 @@ from review.browsers import eventually
 from review.cases import HUMAN, MOUSE, TASK, brief, decisions_file, verdicts
 from suture.mappings.changes import COLUMNS
 from suture.mappings.table import BROAD, EXACT
+from suture.ontology.titles import titles
 from suture.review import content
 from suture.review.blocks import ontology_block
-from suture.review.titles import titles
 
 MOUSE_IRI, HUMAN_IRI = (f"http://example.org/a/{side}/" for side in ("mouse", "human"))
 

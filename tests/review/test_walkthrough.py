@@ -59,6 +59,8 @@ def test_the_published_files_hold_what_the_page_says(steps):
         "reviewed.sssom.tsv": len(rows(step.results / "reviewed.sssom.tsv")),
         "bridge.owl": len([*bridge.subject_objects(rdflib.OWL.equivalentClass)]),
     }
+    everything = (step.results / "mappings.sssom.tsv").read_text("utf-8")
+    assert "#mapping_set_title: mouse to human\n" in everything
     reviewed = (step.results / "reviewed.sssom.tsv").read_text("utf-8")
     assert "#mapping_set_id: https://example.org/mouse-human.sssom.tsv\n" in reviewed
     assert "#license: https://creativecommons.org/publicdomain/zero/1.0/\n" in reviewed

@@ -22,6 +22,7 @@ from suture.mappings.table import NO_TERM, XREF
 from suture.mappings.writing import sssom_table, write_alignment_rdf, write_sssom
 from suture.ontology.model import Ontology
 from suture.ontology.term_lists import is_term_list
+from suture.ontology.titles import titles
 from suture.selection import files, tables
 from suture.selection.marriage import select
 from suture.selection.relations import relate
@@ -64,6 +65,13 @@ class Alignment:
     def prefixes(self) -> dict[str, str]:
         return tables.known_prefixes(self.source, self.target)
 
+    @cached_property
+    def title(self) -> str:
+        """Such as "mouse to human"."""
+        keys = [str(side.about.get("name")) for side in (self.source, self.target)]
+        names = titles(dict(zip(keys, (self.source.about, self.target.about), strict=True)))
+        return " to ".join(names[key]["name"] for key in keys)
+
     def sssom(self) -> pd.DataFrame:
         """The rows and columns of mappings.sssom.tsv."""
         return sssom_table(self.mappings, self.prefixes)[0]
@@ -85,8 +93,7 @@ class Alignment:
         write_table(path(files.REPAIRS), tables.repairs(self.judged, *sides))
         write_table(path(files.DECISIONS_REPORT), tables.fates(self.decided, *sides))
 
-        mappings, prefixes = self.mappings, self.prefixes
-        title = " to ".join(str(side.about.get("name")) for side in sides)
+        mappings, prefixes, title = self.mappings, self.prefixes, self.title
         every = {"mapping_set_title": title, "license": publish.get("license", "")}
         reviewed = every | {
             "mapping_set_id": publish.get("id", ""),

@@ -11,11 +11,11 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from suture import __version__
 from suture.core.files import StrPath, write_pieces, write_text
 from suture.evaluation.figures import draw_figures
+from suture.ontology.titles import titles
 from suture.review.blocks import pack
 from suture.review.content import Content, TaskFiles
 from suture.review.queue import REASONS, TO_REVIEW
 from suture.review.tables import read_result
-from suture.review.titles import titles
 
 TEMPLATE = "report.html"
 STYLES = ("theme.css", "layout.css", "review.css")

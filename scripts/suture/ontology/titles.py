@@ -1,4 +1,4 @@
-"""What the report calls each ontology."""
+"""What the report and the titles of results call each ontology."""
 
 import re
 from collections import Counter
