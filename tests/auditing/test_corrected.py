@@ -2,12 +2,16 @@
 
 import io
 import json
+import re
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
 import rdflib
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.chart import BarChart, Reference
 
 from suture.auditing.editing.formats import corrected
 from suture.mappings.reading import read_mappings
@@ -135,6 +139,36 @@ def test_a_workbook_keeps_its_other_sheets_and_holds_no_formula(correct):
     ]
 
 
+def test_a_workbook_s_formulas_keep_their_values_and_their_rows(correct):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.append(["subject_id", "predicate_id", "object_id", "n", "twice"])
+    for line, (left, right) in enumerate([(4, 77), (2, 2), (1, 1)], 2):
+        sheet.append([f"L:{left}", "skos:exactMatch", f"R:{right}", line, f"=2*D{line}"])
+    chart = BarChart()
+    chart.add_data(Reference(sheet, 4, 2, 4, 4))
+    sheet.add_chart(chart)
+    book.save(saved := io.BytesIO())
+    # As Excel saves a formula that was filled down: once, in the row that will go, and with values.
+    with ZipFile(saved) as plain, ZipFile(given := io.BytesIO(), "w") as archive:
+        for name in plain.namelist():
+            part = plain.read(name).decode()
+            part = part.replace("<f>2*D2</f>", '<f t="shared" si="0" ref="E2:E4">2*D2</f>')
+            part = re.sub(r"<f>2\*D(.)</f><v ?/?>(</v>)?", r'<f t="shared" si="0"/><v>\1</v>', part)
+            archive.writestr(name, part)
+    after = io.BytesIO(correct(given.getvalue(), ["L:4 Not R:77", "L:2 broad R:2"]))
+    sheet = openpyxl.load_workbook(after).active
+    assert list(sheet.values)[1:] == [
+        (None,) * 5,
+        ("L:2", "skos:broadMatch", "R:2", 3, "=2*D3"),
+        ("L:1", "skos:exactMatch", "R:1", 4, "=2*D4"),
+    ]
+    assert sheet.row_dimensions[2].hidden
+    assert openpyxl.load_workbook(after, data_only=True).active["E4"].value == 4
+    drawn = "xl/charts/chart1.xml"
+    assert ZipFile(after).read(drawn) == ZipFile(given).read(drawn)
+
+
 def test_json_keeps_its_metadata_and_other_slots(correct):
     def document(*rows):
         slots = ("subject_id", "predicate_id", "object_id", "see_also")
@@ -153,6 +187,25 @@ def test_turtle_comes_back_as_a_table(correct, tmp_path):
     )
     after = correct(turtle.encode(), ["L:2 broad R:2"])
     assert triples(after, tmp_path) == ["L:2 skos:broadMatch R:2"]
+
+
+def test_turtle_keeps_the_slots_of_its_set(correct):
+    turtle = f"""
+        @prefix d: <http://purl.org/dc/terms/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        <urn:ours> a <https://w3id.org/sssom/MappingSet> ; d:title "Ours" ; d:license <urn:cc0> ;
+            d:creator <https://orcid.org/0000-0001> ; <https://w3id.org/sssom/mappings> [
+                owl:annotatedSource <{OBO}L_2> ; owl:annotatedTarget <{OBO}R_2> ;
+                owl:annotatedProperty <http://www.w3.org/2004/02/skos/core#exactMatch> ] ."""
+    *header, _, row = correct(turtle.encode(), ["L:2 broad R:2"]).decode().splitlines()
+    slots = yaml.safe_load("\n".join(line[1:] for line in header))
+    assert {"L", "R", "orcid", "skos"} <= slots.pop("curie_map").keys()
+    assert slots == {
+        "mapping_set_id": "urn:ours",
+        "mapping_set_title": "Ours",
+        "license": "urn:cc0",
+        "creator_id": ["orcid:0000-0001"],
+    }
+    assert row == "L:2\tR:2\tskos:broadMatch"
 
 
 def alignment(*cells):

@@ -84,7 +84,7 @@ def read_mappings(
         if syntax == JSON:
             return _read_records(path, *records.from_json(path), required)
         if syntax == TURTLE:
-            return _read_records(path, *records.from_turtle(path), required)
+            return _read_records(path, records.from_turtle(path)[0], {}, required)
         table = read_table(path, headings, required)
         return _read_table(path, table, _curie_map(path, table.above))
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:

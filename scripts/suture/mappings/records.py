@@ -28,7 +28,16 @@ SLOTS = {
     "authoredOn": "mapping_date",
     "created": "mapping_date",
     "creator": "creator_id",
+    "issued": "publication_date",
+    "seeAlso": "see_also",
 }
+SET_SLOTS = {
+    "title": "mapping_set_title",
+    "description": "mapping_set_description",
+    "versionInfo": "mapping_set_version",
+    "wasDerivedFrom": "mapping_set_source",
+}
+LISTS = {"creator_id", "creator_label", "mapping_set_source", "see_also", "cardinality_scope"}
 ENDS = ("subject_id", "predicate_id", "object_id")
 MAPPING_PROPERTY = re.compile(rf"({BUILT_IN['skos']}|{BUILT_IN['semapv']})\w+Match")
 
@@ -52,14 +61,17 @@ def from_json(path: StrPath) -> Records:
     return rows, prefixes
 
 
-def from_turtle(path: StrPath) -> Records:
-    """Mappings are `owl:Axiom`s, or in a file with none, plain SKOS statements."""
+def from_turtle(path: StrPath) -> tuple[list[dict[str, Any]], dict[str, str], dict[str, Any]]:
+    """Also the set's own slots, with all ids as IRIs.
+
+    Mappings are `owl:Axiom`s, or in a file with none, plain SKOS statements.
+    """
     text = _content(path).decode("utf-8-sig", "replace")
     nodes: dict[Any, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     plain = []
     try:
         check_nesting(io.StringIO(text))
-        for quad in ox.parse(text, ox.RdfFormat.TRIG, lenient=True):
+        for quad in (parser := ox.parse(text, ox.RdfFormat.TRIG, lenient=True)):
             subject, property_, value = (getattr(term, "value", "") for term in quad.triple)
             name = re.split("[#/]", property_)[-1]
             nodes[quad.subject][SLOTS.get(name, name)].append(value)
@@ -71,15 +83,22 @@ def from_turtle(path: StrPath) -> Records:
             f"{path}: not valid Turtle ({cause}). If it is cut short, get it again."
         ) from error
     rows = [_record(slots) for slots in nodes.values() if "predicate_id" in slots]
-    if (
-        not rows
-        and not plain
-        and not any("MappingSet" in str(s.get("type")) for s in nodes.values())
-    ):
+    sets = [node for node, slots in nodes.items() if "MappingSet" in str(slots.get("type"))]
+    if not (rows or plain or sets):
         raise SutureError(
             f"{path}: this Turtle holds no mappings. Check that it is the right file."
         )
-    return rows or plain, {}
+    about = _about(sets[0], nodes[sets[0]]) if sets else {}
+    return rows or plain, parser.prefixes, about
+
+
+def _about(node: Any, slots: dict[str, list[str]]) -> dict[str, Any]:
+    about: dict[str, Any] = {"mapping_set_id": node.value} if isinstance(node, ox.NamedNode) else {}
+    for name, values in slots.items():
+        if name not in ("type", "mappings", "extension_definitions"):
+            slot = SET_SLOTS.get(name, name)
+            about[slot] = values if slot in LISTS else "|".join(values)
+    return about
 
 
 def _record(slots: dict[str, list[str]]) -> dict[str, Any]:

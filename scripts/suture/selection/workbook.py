@@ -32,7 +32,7 @@ def add_columns(
         atomic(path) as scratch,
         ZipFile(scratch, "w", ZIP_DEFLATED) as made,
     ):
-        part = _part_of(given, title)
+        part = part_of(given, title)
         for member in given.infolist():
             if member.filename != part:
                 made.writestr(member, given.read(member))
@@ -42,7 +42,7 @@ def add_columns(
                 parse(given.open(part), _Appender(file, extent.last + 1, cells, widths, header))
 
 
-def _part_of(archive: ZipFile, title: str) -> str:
+def part_of(archive: ZipFile, title: str) -> str:
     """The name of the sheet's file in the archive."""
 
     def linked(part: str, key: str, ending: str) -> str:

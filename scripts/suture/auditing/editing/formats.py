@@ -13,10 +13,17 @@ from suture.core.errors import SutureError
 from suture.core.files import StrPath, open_content
 from suture.core.tables import read_table
 from suture.mappings import reading, records
+from suture.mappings.prefixes import BUILT_IN, compress, is_iri
 from suture.ontology.model import Ontology
 from suture.ontology.syntax.sniffing import OBO
 lazy from suture.auditing.editing import xrefs
 lazy from suture.auditing.editing.alignment import edit_alignment
+lazy from suture.auditing.editing.workbook import edit_workbook
+
+HOLDS_IDS = re.compile(
+    r"(subject|predicate|object|author|creator|reviewer)_id|(subject|object|mapping)_source"
+    r"|(subject|object)_(match_field|preprocessing)|curation_rule"
+)
 
 
 def corrected(audit: Audit, path: StrPath, suffix: str, owner: str | None) -> bytes:
@@ -32,9 +39,7 @@ def corrected(audit: Audit, path: StrPath, suffix: str, owner: str | None) -> by
 def _mapping_file(path: StrPath, claims: pd.DataFrame, edits: Corrections) -> bytes:
     syntax = reading.syntax_of(path)
     if syntax == reading.TURTLE:
-        rows, prefixes = records.from_turtle(path)
-        frame = tables.edit_frame(pd.DataFrame(rows), claims, edits)
-        return tables.as_sssom(frame, edits.prefixes | prefixes).encode()
+        return _turtle_as_table(path, claims, edits)
     content = _content(path)
     if not edits:
         return content
@@ -43,9 +48,32 @@ def _mapping_file(path: StrPath, claims: pd.DataFrame, edits: Corrections) -> by
     if syntax == reading.JSON:
         return _edit_json(content, claims, edits)
     table = read_table(path, reading.HEADINGS, ("subject", "object"))
-    return (tables.edit_workbook if table.sheet else tables.edit_text)(
-        content, table, claims, edits
-    )
+    return (edit_workbook if table.sheet else tables.edit_text)(content, table, claims, edits)
+
+
+def _turtle_as_table(path: StrPath, claims: pd.DataFrame, edits: Corrections) -> bytes:
+    """SSSOM's TSV, which has CURIEs where Turtle has IRIs."""
+    rows, declared, slots = records.from_turtle(path)
+    frame = tables.edit_frame(pd.DataFrame(rows), claims, edits).fillna("")
+    columns = [name for name in frame.columns if HOLDS_IDS.fullmatch(name)]
+    own = {name: value for name, value in slots.items() if HOLDS_IDS.fullmatch(name)}
+    cells = [*frame[columns].to_numpy().ravel(), *own.values()]
+    iris = sorted({id_ for cell in cells for id_ in _ids_in(cell) if is_iri(id_)})
+    curies, prefixes = compress(iris, declared)
+    curie_of = dict(zip(iris, curies, strict=True))
+
+    def shortened(cell: str | list[str]) -> str | list[str]:
+        ids = [curie_of.get(id_, id_) for id_ in _ids_in(cell)]
+        return ids if isinstance(cell, list) else "|".join(ids)
+
+    frame[columns] = frame[columns].map(shortened)
+    slots |= {name: shortened(value) for name, value in own.items()}
+    prefixes |= {name: BUILT_IN[name] for name in ("semapv", "skos")}
+    return tables.as_sssom(frame, edits.prefixes | prefixes, slots).encode()
+
+
+def _ids_in(cell: str | list[str]) -> list[str]:
+    return cell if isinstance(cell, list) else cell.split("|")
 
 
 def _xrefs(

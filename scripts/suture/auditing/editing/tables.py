@@ -1,19 +1,18 @@
 """Edits a table of mappings: a text file line by line, and others cell by cell."""
 
 import csv
-import io
 import re
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import yaml
-lazy import openpyxl
 
 from suture.auditing.corrections import Cells, Corrections
 from suture.auditing.editing.text import keeping_marks, lines_of
-from suture.core.spreadsheet import CONTROL, as_text, format_table
+from suture.core.spreadsheet import as_text, format_table
 from suture.core.tables import Table, table_of
 from suture.mappings.reading import HEADINGS
 from suture.mappings.table import EXACT, INVERSES
@@ -26,7 +25,7 @@ PREFIX_LINE = re.compile(r"(#\s+)([\w.-]+):\s")
 
 
 def edit_text(content: bytes, table: Table, claims: pd.DataFrame, edits: Corrections) -> bytes:
-    edits, changed, added = _in_columns(table, claims, edits)
+    edits, changed, added = in_columns(table, claims, edits)
     encoding = keeping_marks(table.encoding, content)
     lines, newline = lines_of(content.decode(encoding))
     ends = [line - 1 for line in table.lines[1:]] + [len(lines)]
@@ -84,23 +83,6 @@ def _declare(lines: list[str], above: int, prefixes: dict[str, str], newline: st
         lines[start] += f"{first[1]}{name}: {prefixes[name]}{newline}"
 
 
-def edit_workbook(content: bytes, table: Table, claims: pd.DataFrame, edits: Corrections) -> bytes:
-    edits, changed, added = _in_columns(table, claims, edits)
-    book = openpyxl.load_workbook(io.BytesIO(content))
-    sheet = book[table.sheet]
-    rows = {table.lines[row]: new for row, new in changed.items()}
-    for line, new in (rows | dict(enumerate(added, sheet.max_row + 1))).items():
-        for position, text in new.items():
-            cell = sheet.cell(line, position + 1)
-            cell.value = re.sub(CONTROL, " ", text)
-            # Or else a text that starts with "=" would be a formula.
-            cell.data_type = "s"
-    for row in sorted(edits.removed, reverse=True):
-        sheet.delete_rows(table.lines[row])
-    book.save(saved := io.BytesIO())
-    return saved.getvalue()
-
-
 def edit_frame(frame: pd.DataFrame, claims: pd.DataFrame, edits: Corrections) -> pd.DataFrame:
     rows: list[Any] = frame.to_dict("records")
     edit_records(rows, claims, edits)
@@ -112,7 +94,7 @@ def edit_records(
 ) -> dict[str, str]:
     """Edit the list itself, and give the prefixes that its new values use."""
     table = table_of(pd.DataFrame(rows), "the set", HEADINGS, ("subject", "object"))
-    edits, changed, added = _in_columns(table, claims, edits)
+    edits, changed, added = in_columns(table, claims, edits)
     numbers = table.positions.get("confidence", [])
 
     def slots(new: Row) -> dict[str, Any]:
@@ -131,13 +113,16 @@ def edit_records(
     return edits.prefixes
 
 
-def as_sssom(frame: pd.DataFrame, prefixes: dict[str, str]) -> str:
-    header = yaml.safe_dump({"curie_map": prefixes}, width=1 << 30)
+def as_sssom(
+    frame: pd.DataFrame, prefixes: dict[str, str], slots: Mapping[str, object] = frozendict()
+) -> str:
+    """`slots` are those of the set itself."""
+    header = yaml.safe_dump({"curie_map": prefixes, **slots}, width=1 << 30)
     cells = frame.map(lambda cell: "|".join(map(str, cell)) if isinstance(cell, list) else cell)
     return "".join(f"#{line}\n" for line in header.splitlines()) + format_table(cells)
 
 
-def _in_columns(
+def in_columns(
     table: Table, claims: pd.DataFrame, edits: Corrections
 ) -> tuple[Corrections, dict[int, Row], list[Row]]:
     """The edits that the table can hold, and their cells, with predicates as it spells them."""
