@@ -18,7 +18,7 @@ def test_the_examples_planted_faults_are_found_and_its_sound_rows_come_last():
         "spleen": "missing",
         "hepatic artery": "better_partner",
         "left lung": "several_partners",
-        "rib 13": "better_partner",
+        "rib 13": "broad",
         "cuneiform": "conflict",
         "liver": "label_changed",
     } | dict.fromkeys(["bone", "cartilage", "heart", "stomach", "lung", "kidney"], "ok")

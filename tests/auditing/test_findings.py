@@ -70,6 +70,22 @@ def test_of_several_partners_the_one_above_the_likeliest_is_broad(audit_of, a_se
     ]
 
 
+def test_a_chance_of_broad_counts_sooner_for_a_candidate_of_that_kind(audit_of, a_set):
+    for claim, chance, kind, finding in [
+        ("exact", 0.6, "exact", "doubtful"),
+        ("exact", 0.6, "broad", "broad"),
+        ("narrow", 0.85, "exact", "ok"),
+        ("narrow", 0.85, "broad", "broad"),
+    ]:
+        audit = audit_of(a_set(f"L:2 {claim} R:2"))
+        judged = audit.alignment.judged
+        judged.loc[judged["p_broad"] == 0.85, ["p_broad", "predicate"]] = (
+            chance,
+            f"skos:{kind}Match",
+        )
+        assert audit.findings()["finding"].tolist() == [finding]
+
+
 def test_no_fix_takes_the_class_of_a_plausible_row(audit_of, a_set):
     assert (
         found(audit_of(a_set("L:1 exact R:10", "L:4 exact R:1")))[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from suture.auditing.verdicts import CHANGE, KEEP, REMOVE, SIGNATURE, added_by, 
 from suture.core.job import log
 from suture.mappings.prefixes import BUILT_IN, compress, is_iri
 from suture.mappings.resolving import ABSENT
-from suture.mappings.table import EXACT, INVERSES
+from suture.mappings.table import EXACT, INVERSES, named_tuples, tuples
 from suture.mappings.verdicts import CURATED
 from suture.selection.results import Alignment
 from suture.selection.tables import ENDS
@@ -53,10 +53,13 @@ class Corrections:
 
 def corrections_of(claims: pd.DataFrame, alignment: Alignment) -> Corrections:
     """`claims` have their verdicts."""
-    result, decided, sides = Corrections(), alignment.decided, spellers(claims, alignment)
+    result, decided = Corrections(), alignment.decided
+    if decided.empty:
+        return result
+    sides, decisions = spellers(claims, alignment), {d.Index: d for d in named_tuples(decided)}
     wanted: dict[int, Cells] = {}
-    for row in claims[claims["verdict"].isin([KEEP, CHANGE]) & ~claims["negated"]].itertuples():
-        cells = _asserting(decided.loc[row.decided], result) if row.verdict == CHANGE else {}
+    for row in named_tuples(claims[claims["verdict"].isin([KEEP, CHANGE]) & ~claims["negated"]]):
+        cells = _asserting(decisions[row.decided], result) if row.verdict == CHANGE else {}
         if ABSENT not in (row.source, row.target):
             for side in sides.values():
                 cells |= side.updates(row)
@@ -65,7 +68,7 @@ def corrections_of(claims: pd.DataFrame, alignment: Alignment) -> Corrections:
 
     result.removed |= {*claims.index[claims["verdict"] == REMOVE].tolist()}
     # A row whose class was merged into another may come to repeat that one's row.
-    triples = list(zip(claims["source"], claims["target"], claims["stands"], strict=True))
+    triples = list(tuples(claims, "source", "target", "stands"))
     moved = [row for row, cells in wanted.items() if cells.keys() & {"predicate_id", *ENDS}]
     held = {triples[row] for row in claims.index.difference(moved)}
     for row in moved:
@@ -75,19 +78,19 @@ def corrections_of(claims: pd.DataFrame, alignment: Alignment) -> Corrections:
     result.changed = {row: cells for row, cells in wanted.items() if row not in result.removed}
 
     backwards = runs_backwards(claims)
-    for _, decision in added_by(claims, decided).iterrows():
-        cells = _asserting(decision, result) | {"comment": decision["comment"]}
+    for decision in named_tuples(added_by(claims, decided)):
+        cells = _asserting(decision, result) | {"comment": decision.comment}
         for end, side in sides.items():
-            cells |= side.naming(decision[ENDS[end]])
+            cells |= side.naming(getattr(decision, ENDS[end]))
         result.added.append(_as_written(cells, backwards))
     for side in sides.values():
         result.prefixes |= side.prefixes
     return result
 
 
-def _asserting(decision: pd.Series, result: Corrections) -> Cells:
+def _asserting(decision: Any, result: Corrections) -> Cells:
     """A new assertion is its curator's, whoever made the row that it replaces."""
-    cells = {name: str(decision[name]) for name in ("predicate_id", *SIGNATURE)}
+    cells = {name: getattr(decision, name) for name in ("predicate_id", *SIGNATURE)}
     authors = cells["author_id"].split("|")
     curies, prefixes = compress(filter(is_iri, authors), BUILT_IN)
     result.prefixes |= prefixes

@@ -13,17 +13,19 @@ from rapidfuzz import fuzz, utils
 from suture.auditing import findings as found
 from suture.auditing.spelling import label_has_changed, written_ids
 from suture.auditing.verdicts import CHANGE, KEEP, REMOVE, added_by
+from suture.core.arrays import is_in
 from suture.core.policy import Policy
 from suture.mappings.candidates import PAIR
+from suture.mappings.decisions import keys_of
 from suture.mappings.resolving import ABSENT, are_found
-from suture.mappings.table import BROAD, CLOSE, EXACT, NARROW
-from suture.ontology.hierarchy import parent_matrix
+from suture.mappings.table import BROAD, CLOSE, EXACT, NARROW, named_tuples, tuples
 from suture.ontology.model import IS_A
 from suture.selection.repair import conflicts_of
 from suture.selection.results import Alignment
 from suture.selection.tables import ENDS
 
 CHANCES = {EXACT: "p_exact", BROAD: "p_broad", NARROW: "p_narrow"}
+SCORES = [*PAIR, "predicate", "evidence", *CHANCES.values()]
 REALLY = {EXACT: found.REALLY_EXACT, BROAD: found.REALLY_BROAD, NARROW: found.REALLY_NARROW}
 # A curator chose the row, so it takes more than even odds to propose something else.
 CONFIDENT = 0.8
@@ -55,7 +57,7 @@ def examine(claims: pd.DataFrame, alignment: Alignment, policy: Policy) -> pd.Da
     """The claims, which have their verdicts, with their findings and worst first."""
     examiner = _Examiner(claims, alignment, policy)
     named = claims.assign(**{f"{end}_curie": written_ids(claims, end) for end in ENDS})
-    rows = list(named.itertuples())
+    rows = list(named_tuples(named))
     table = named.join(pd.DataFrame([*map(examiner.finding, rows)], named.index)).assign(
         confidence=[examiner.chance((row.source, row.target), row.claim) for row in rows],
         written_predicate=claims["predicate_id"],
@@ -77,11 +79,15 @@ class _Examiner:
         self.labels = [side.classes["label"].tolist() for side in self.sides]
         judged, decided = alignment.judged, alignment.decided
         scored = judged[judged["p_exact"].notna()]
-        self.scored = {(row.source, row.target): row for row in scored.itertuples()}
+        is_own = (scored["relation"] == EXACT) & (scored["final_confidence"] >= CONFIDENT)
+        named = np.concatenate([keys_of(claims), keys_of(decided)])
+        needed = scored.loc[is_own | is_in(keys_of(scored), named), SCORES]
+        self.scored = {(row.source, row.target): row for row in named_tuples(needed)}
 
         # suture's own exact partner of each class, on each side.
-        own = scored[(scored["relation"] == EXACT) & (scored["final_confidence"] >= CONFIDENT)]
-        pairs = _pairs(own.sort_values("final_confidence"))
+        pairs = _pairs(
+            scored.loc[is_own, [*PAIR, "final_confidence"]].sort_values("final_confidence")
+        )
         self.proposed = [{pair[n]: pair for pair in pairs} for n in (0, 1)]
 
         # The set's exact pairs as the decisions leave them, the likeliest first.
@@ -151,22 +157,19 @@ class _Examiner:
             return
         chances = {predicate: self.chance(pair, predicate) for predicate in CHANCES}
         doubted = chances[row.claim] < self.policy["threshold"]
-        likeliest = max(chances, key=chances.__getitem__)
-        relation = likeliest if chances[likeliest] >= 0.5 and likeliest != row.claim else ""
+        relation = self._other_relation(pair, row.claim, chances)
         if row.claim != EXACT:
             # That a class is broader is hard to confirm, so only what speaks against it counts.
-            if relation and chances[relation] >= CONFIDENT:
+            is_candidate = relation in (EXACT, self.scored[pair].predicate)
+            if relation and is_candidate and chances[relation] >= CONFIDENT:
                 yield self._really(pair, relation)
             return
         if rival := self._rival(pair):
             predicate = self._by_hierarchy(pair, rival) or relation or CLOSE
             words = f"the set also has {self._both(rival)}, which is likelier"
             yield Finding(found.SEVERAL_PARTNERS, words, "change the predicate", predicate, *pair)
-        if doubted and (better := self._better(pair)):
-            words = f"{self._both(better)} is likelier ({self._weight(better):.2f})"
-            yield Finding(found.BETTER_PARTNER, words, *self._switch(pair, better))
-        if doubted and relation:
-            yield self._really(pair, relation)
+        if doubted:
+            yield from self._alternatives(pair, relation)
         if sum(chances.values()) < UNRELATED and not (rival or self._are_akin(pair)):
             words = "the labels differ, and the set's other rows put the two in different branches"
             yield Finding(found.WRONG, words, "remove the row")
@@ -174,6 +177,25 @@ class _Examiner:
             yield Finding(found.CONFLICT, conflict)
         if doubted:
             yield Finding(found.DOUBTFUL, "")
+
+    def _other_relation(self, pair: Pair, claim: str, chances: dict[str, float]) -> str:
+        """The relation that is likelier than not, if that is not the claimed one."""
+        likeliest = max(chances, key=chances.__getitem__)
+        # Outside the matcher's own broad and narrow candidates, those chances run too high.
+        least = 0.5 if likeliest in (EXACT, self.scored[pair].predicate) else CONFIDENT
+        return likeliest if chances[likeliest] >= least and likeliest != claim else ""
+
+    def _alternatives(self, pair: Pair, relation: str) -> list[Finding]:
+        """For an exact row in doubt: another partner and predicate, the better fix first."""
+        if not (better := self._better(pair, first=int(relation == NARROW))):
+            return [self._really(pair, relation)] if relation else []
+        words = f"{self._both(better)} is likelier ({self._weight(better):.2f})"
+        switch = Finding(found.BETTER_PARTNER, words, *self._switch(pair, better))
+        if not (relation := self._by_hierarchy(pair, better) or relation):
+            return [switch]
+        # To give only the broader class its equal would leave the narrower one with no mapping.
+        narrower, really = int(relation == NARROW), self._really(pair, relation)
+        return [switch, really] if better[narrower] == pair[narrower] else [really, switch]
 
     def _of_labels(self, row: Row, pair: Pair) -> Iterator[Finding]:
         for n, (end, side) in enumerate(ENDS.items()):
@@ -193,16 +215,21 @@ class _Examiner:
         return dict(zip(self.exact, conflicts_of(pairs, *self.sides)["conflict"], strict=True))
 
     def _weight(self, pair: Pair) -> float:
-        return 1.0 if pair in self.accepted else float(np.nan_to_num(self.chance(pair, EXACT)))
+        if pair in self.accepted:
+            return 1.0
+        return self.scored[pair].p_exact if pair in self.scored else 0
 
     def _rival(self, pair: Pair) -> Pair | None:
         """A likelier exact pair of the set that shares a class."""
         firsts = (self.partners[n][pair[n]][0] for n in (0, 1) if self.policy["one_to_one"])
         return next((first for first in firsts if first != pair), None)
 
-    def _better(self, pair: Pair) -> Pair | None:
-        """A confident mapping of suture's that shares a class, and takes no other row's class."""
-        for kept, new in (0, 1), (1, 0):
+    def _better(self, pair: Pair, first: int = 0) -> Pair | None:
+        """A confident mapping of suture's that shares a class, and takes no other row's class.
+
+        One that keeps the class of the `first` side is preferred.
+        """
+        for kept, new in (first, 1 - first), (1 - first, first):
             better = self.proposed[kept].get(pair[kept])
             if better and better not in self.in_set:
                 taken = self.partners[new].get(better[new], ())
@@ -231,8 +258,14 @@ class _Examiner:
         return (BROAD, NARROW)[n] if self._is_under(n, pair[n], exact[n]) else ""
 
     @cached_property
-    def _parents(self) -> list[Any]:
-        return [parent_matrix([side], [IS_A]) for side in self.sides]
+    def _parents(self) -> list[dict[int, list[int]]]:
+        parents: list[dict[int, list[int]]] = [defaultdict(list), defaultdict(list)]
+        for side, links in zip(self.sides, parents, strict=True):
+            for child, parent in tuples(
+                side.edges[side.edges["relation"] == IS_A], "child", "parent"
+            ):
+                links[child].append(parent)
+        return parents
 
     def _is_under(self, n: int, lower: int, upper: int) -> bool:
         return upper in self._above(n, lower, len(self.labels[n]))
@@ -250,8 +283,7 @@ class _Examiner:
         """A class, and its ancestors within so many steps."""
         parents, seen, level = self._parents[n], {row}, {row}
         while level and (steps := steps - 1) >= 0:
-            spans = (parents.indices[parents.indptr[r] : parents.indptr[r + 1]] for r in level)
-            level = {parent for span in spans for parent in span.tolist()} - seen
+            level = {parent for child in level for parent in parents.get(child, ())} - seen
             seen |= level
         return seen
 

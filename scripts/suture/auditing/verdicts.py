@@ -7,7 +7,7 @@ import pandas as pd
 from suture.mappings.candidates import PAIR
 from suture.mappings.decisions import in_force
 from suture.mappings.resolving import ABSENT, are_found, key_of
-from suture.mappings.table import EXACT, INVERSES, SYMMETRIC, XREF
+from suture.mappings.table import EXACT, INVERSES, SYMMETRIC, XREF, named_tuples
 from suture.mappings.verdicts import AUDITED_SET_ONLY, CANNOT_APPLY, FOLLOWED, NO_MATCH
 
 KEEP, CHANGE, REMOVE = "keep", "change", "remove"
@@ -19,7 +19,7 @@ def with_verdicts(claims: pd.DataFrame, decided: pd.DataFrame) -> pd.DataFrame:
 
     `stands` is "" for a row that goes or that only denies. `decided` is a row of `decided`, or -1.
     """
-    asserted = {(row.source, row.target): row for row in _asserted(claims, decided).itertuples()}
+    asserted = {(row.source, row.target): row for row in named_tuples(_asserted(claims, decided))}
     standing = in_force(decided)
     # A denial on a retired class is about its own row, not about one that names the successor.
     direct = standing[standing["negated"] & (standing["fate"] != FOLLOWED)]
@@ -28,7 +28,7 @@ def with_verdicts(claims: pd.DataFrame, decided: pd.DataFrame) -> pd.DataFrame:
     no_source, no_target = ({*unmatched[side]} - {ABSENT} for side in PAIR)
     lapsed = decided[decided["fate"].isin([CANNOT_APPLY, AUDITED_SET_ONLY, FOLLOWED])]
     lapsed = lapsed[lapsed["decision"] != ""]
-    by_ids = {_ids(row): row for row in lapsed.sort_values("mapping_date").itertuples()}
+    by_ids = {_ids(row): row for row in named_tuples(lapsed.sort_values("mapping_date"))}
 
     def verdict(row: Any) -> tuple[str, str, int]:
         said = {row.claim, row.predicate_id}
@@ -49,7 +49,7 @@ def with_verdicts(claims: pd.DataFrame, decided: pd.DataFrame) -> pd.DataFrame:
             return REMOVE, "", -1
         return "", stands, -1
 
-    rows = [("", row.claim, -1) if row.foreign else verdict(row) for row in claims.itertuples()]
+    rows = [("", row.claim, -1) if row.foreign else verdict(row) for row in named_tuples(claims)]
     return claims.join(pd.DataFrame(rows, claims.index, ["verdict", "stands", "decided"]))
 
 

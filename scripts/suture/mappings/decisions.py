@@ -102,7 +102,7 @@ def apply_decisions(candidates: pd.DataFrame, decided: pd.DataFrame) -> pd.DataF
         return pairs
     standing = decided[decided["fate"].isin([*IN_FORCE, DISPUTED])]
     verdicts = _verdicts(standing[standing["decision"] != NO_MATCH])
-    new = verdicts[~is_in(_keys(verdicts), _keys(pairs))]
+    new = verdicts[~is_in(keys_of(verdicts), keys_of(pairs))]
     new = new[PAIR].assign(
         predicate=EXACT,
         confidence=(new["decision"] == ACCEPTED).astype(pairs["confidence"].dtype),
@@ -111,15 +111,15 @@ def apply_decisions(candidates: pd.DataFrame, decided: pd.DataFrame) -> pd.DataF
         **dict.fromkeys(pairs.select_dtypes(bool).columns, False) | {"ruled_out": True},
     )
     pairs = pd.concat([pairs, new.astype(pairs[PAIR].dtypes)], ignore_index=True)
-    keys = _keys(pairs)
-    found = verdicts.set_index(_keys(verdicts)).drop(columns=PAIR).reindex(keys, fill_value="")
+    keys = keys_of(pairs)
+    found = verdicts.set_index(keys_of(verdicts)).drop(columns=PAIR).reindex(keys, fill_value="")
     pairs = pairs.assign(**{name: column.array for name, column in found.items()})
 
     denied = np.zeros(len(pairs), bool)
     denials = in_force(decided[decided["decision"].isin([REJECTED, NO_MATCH])])
     for predicate, rows in denials.groupby("predicate_id"):
         unmatched = rows[rows["decision"] == NO_MATCH]
-        named = is_in(keys, _keys(rows)) | (pairs["source"].isin(unmatched["source"])).to_numpy()
+        named = is_in(keys, keys_of(rows)) | (pairs["source"].isin(unmatched["source"])).to_numpy()
         named |= pairs["target"].isin(unmatched["target"]).to_numpy()
         # To reject a pair rules out any proposal for it, and what is not even close is not exact.
         meant = pairs["predicate"] == (EXACT if predicate == CLOSE else predicate)
@@ -134,7 +134,9 @@ def with_conflicts(decided: pd.DataFrame, judged: pd.DataFrame) -> pd.DataFrame:
     if decided.empty:
         return decided
     asserts = decided["fate"].isin(IN_FORCE) & ~decided["negated"]
-    conflicts = judged.set_index(_keys(judged))["conflict"].reindex(_keys(decided), fill_value="")
+    conflicts = judged.set_index(keys_of(judged))["conflict"].reindex(
+        keys_of(decided), fill_value=""
+    )
     conflicts = conflicts.set_axis(decided.index)
     clashes = asserts & (conflicts != "")
     detail = _also(decided["detail"], clashes, "kept, although " + conflicts)
@@ -199,7 +201,7 @@ def _names_no_term(rows: pd.DataFrame) -> pd.Series:
     return (rows[list(ENDS)] == NO_TERM).any(axis=1)
 
 
-def _keys(table: pd.DataFrame) -> np.ndarray:
+def keys_of(table: pd.DataFrame) -> np.ndarray:
     return pair_keys(table["source"].to_numpy(), table["target"].to_numpy())
 
 

@@ -11,10 +11,10 @@ import pandas as pd
 
 from suture.mappings.candidates import PAIR
 from suture.mappings.resolving import ABSENT
-from suture.mappings.table import EXACT, XREF
+from suture.mappings.table import EXACT, XREF, named_tuples
 from suture.mappings.verdicts import DISPUTED, IN_FORCE, NO_MATCH, SETTLED, SUPERSEDED
 
-# A row of the decided table, as `itertuples` gives it.
+# A row of the decided table, as `named_tuples` gives it.
 Row = Any
 
 
@@ -57,16 +57,16 @@ def said(row: Row) -> str:
 def _meetings(rows: pd.DataFrame) -> Iterator[tuple[Row, Row]]:
     """The rows that speak of the same thing, two at a time and in both orders."""
     by_pair = defaultdict(list)
-    for row in rows[rows.duplicated(PAIR, keep=False)].itertuples():
+    for row in named_tuples(rows[rows.duplicated(PAIR, keep=False)]):
         by_pair[row.source, row.target].append(row)
     for rivals in by_pair.values():
         yield from (pair for pair in permutations(rivals, 2) if not _independent(*pair))
     unmatched = rows["decision"] == NO_MATCH
     for side in PAIR:
         by_class = defaultdict(list)
-        for row in rows[unmatched & (rows[side] != ABSENT)].itertuples():
+        for row in named_tuples(rows[unmatched & (rows[side] != ABSENT)]):
             by_class[getattr(row, side)].append(row)
-        for row in rows[~unmatched & ~rows["negated"] & rows[side].isin(by_class)].itertuples():
+        for row in named_tuples(rows[~unmatched & ~rows["negated"] & rows[side].isin(by_class)]):
             for denial in by_class[getattr(row, side)]:
                 if denial.predicate_id == row.predicate_id:
                     yield from ((row, denial), (denial, row))

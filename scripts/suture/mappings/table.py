@@ -1,6 +1,8 @@
 """The mapping table: what every mapping file is read into, and written from."""
 
+from collections import namedtuple
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -78,6 +80,17 @@ def tuples(table: pd.DataFrame, *columns: str) -> Iterator[tuple[Any, ...]]:
     for start in range(0, len(table), ROWS_AT_ONCE):
         rows = slice(start, start + ROWS_AT_ONCE)
         yield from zip(*(table[name].iloc[rows].tolist() for name in columns), strict=True)
+
+
+def named_tuples(table: pd.DataFrame) -> Iterator[Any]:
+    """What `itertuples` gives."""
+    table = table.reset_index(names="Index")
+    return map(_row_type(*table.columns)._make, tuples(table, *table.columns))
+
+
+@cache
+def _row_type(*columns: str) -> Any:
+    return namedtuple("Row", columns)
 
 
 def cardinality(mappings: pd.DataFrame) -> pd.api.extensions.ExtensionArray:

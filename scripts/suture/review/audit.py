@@ -9,7 +9,7 @@ from suture.auditing.findings import OK, SETTLED, UNCHECKED
 from suture.auditing.results import WORTH_ADDING
 from suture.core.arrays import is_in, pair_keys
 from suture.mappings.candidates import MAPPED, PAIR, REJECTED
-from suture.mappings.table import EXACT
+from suture.mappings.table import EXACT, named_tuples
 from suture.mappings.verdicts import OTHER, VERDICTS
 from suture.review.queue import REASONS
 
@@ -51,11 +51,11 @@ def audit_queue(queue: pd.DataFrame, audit: pd.DataFrame) -> tuple[pd.DataFrame,
     rest = rest.sort_values("confidence", ascending=False, kind="stable")
 
     pairs = pd.concat([claimed, rest]).sort_values("reason", kind="stable", ignore_index=True)
-    rows = claims.to_dict("records")
+    rows = list(named_tuples(claims))
     described = [
-        _described(rows[claim]) | {"position": position}
+        _described(rows[claim]._asdict()) | {"position": position}
         for position, claim in enumerate(pairs["claim"].tolist())
-        if claim >= 0 and rows[claim]["finding"] != OK
+        if claim >= 0 and rows[claim].finding != OK
     ]
     return pairs, described
 
