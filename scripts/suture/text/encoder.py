@@ -11,7 +11,7 @@ from suture.text.projection import word_vectors
 DIMENSIONS = 128
 BATCH = 256
 EPOCHS = 3
-MOST_STEPS = 1000
+MOST_STEPS = 600
 SHARPNESS = 12.0
 RATE = 0.25
 GAIN_RATE = 0.15
@@ -57,12 +57,15 @@ def train(
         counts = lexicon.counts[batch.T.ravel()]
         used, local = np.unique(counts.indices, return_inverse=True)
         counts = csr_array((counts.data, local, counts.indptr), (counts.shape[0], len(used)))
-        slopes = gradients(counts, directions[used], gains[used], _not_negatives(lexicon, batch))
-        for table, rate, slope, square in zip(
-            (directions, gains), (RATE, GAIN_RATE), slopes, squares, strict=True
+        rows = directions[used], gains[used]
+        slopes = gradients(counts, *rows, _not_negatives(lexicon, batch))
+        for table, row, rate, slope, square in zip(
+            (directions, gains), rows, (RATE, GAIN_RATE), slopes, squares, strict=True
         ):
-            square[used] += np.einsum("ij,ij->i", slope, slope)[:, None]
-            table[used] -= slope * (rate / np.sqrt(square[used]))
+            square[used] += _dots(slope, slope)
+            slope *= rate / np.sqrt(square[used])
+            row -= slope
+            table[used] = row
     return np.asarray(unit(directions) * np.exp(gains))
 
 
@@ -75,28 +78,34 @@ def gradients(
     follow, leaving out those that are `alike`.
     """
     size, scale = len(alike), np.exp(gains)
-    words = unit(directions) * scale
-    sums = counts @ words
-    names = unit(sums)
-    errors = np.exp(SHARPNESS * names[:size] @ names[size:].T)
+    stretch = scale / _lengths(directions)
+    words = directions * stretch
+    names = counts @ words
+    lengths = _lengths(names)
+    names /= lengths
+    errors = (SHARPNESS * names[:size]) @ names[size:].T
+    np.exp(errors, out=errors)
     errors[alike] = 0
-    errors /= errors.sum(axis=1, keepdims=True)
+    errors *= 1 / np.einsum("ij->i", errors)[:, None]
     errors[np.arange(size), np.arange(size)] -= 1
-    by_name = SHARPNESS * np.concatenate([errors @ names[size:], errors.T @ names[:size]])
-    by_word = counts.T @ _through_unit(sums, by_name)
-    by_gain = np.einsum("ij,ij->i", by_word, words)[:, None]
-    return _through_unit(directions, by_word * scale), by_gain
+    by_name = np.concatenate([errors @ names[size:], errors.T @ names[:size]])
+    # Of a unit vector's gradient, only the part across it changes anything.
+    by_name -= names * _dots(names, by_name)
+    by_name *= SHARPNESS / lengths
+    by_word = counts.T @ by_name
+    by_gain = _dots(by_word, words)
+    words *= by_gain / scale**2
+    by_word -= words
+    by_word *= stretch
+    return by_word, by_gain
+
+
+def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.asarray(np.vecdot(first, second)[:, None])
 
 
 def _lengths(vectors: np.ndarray) -> np.ndarray:
-    return np.asarray(np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-9)[:, None])
-
-
-def _through_unit(vectors: np.ndarray, gradient: np.ndarray) -> np.ndarray:
-    """The gradient by `vectors`, given that by their unit vectors."""
-    lengths = _lengths(vectors)
-    along = np.einsum("ij,ij->i", vectors, gradient)[:, None] / lengths**2
-    return np.asarray((gradient - vectors * along) / lengths)
+    return np.asarray(np.maximum(np.sqrt(_dots(vectors, vectors)), 1e-9))
 
 
 def _not_negatives(lexicon: Lexicon, batch: np.ndarray) -> np.ndarray:
