@@ -10,7 +10,9 @@ from typing import Any, NoReturn
 from suture import __version__
 lazy from suture.core.errors import SutureError
 lazy from suture.core.job import ERROR_PREFIX, INTERRUPTED, explained, tell
+lazy from suture.core.machine import usable_cores
 lazy from suture.workflow import commands
+lazy from suture.workflow.forking.server import start_server
 lazy from suture.workflow.interpreter import is_startable, run_through_link
 lazy from suture.workflow.launch import how_to_go_on
 
@@ -129,6 +131,11 @@ def run_command(words: list[str]) -> int:
     """Do what the command line says, and give the exit status."""
     split = words.index("--") if "--" in words else len(words)
     args = parser().parse_args(words[:split], argparse.Namespace(options=words[split + 1 :]))
+    if args.command != "init" and not args.profile:
+        args.cores = min(args.cores or usable_cores(), usable_cores())
+        if not args.options:
+            # First of all, so that its imports run beside ours and Snakemake's.
+            start_server(args.cores)
     try:
         getattr(commands, args.command)(args)
     except (SutureError, OSError) as error:

@@ -15,7 +15,6 @@ from suture.core.errors import SutureError
 from suture.core.folder import MAIN_RESULTS, MATCH_CONFIG, Refusal, ResultFolder
 from suture.core.job import ERROR_PREFIX, explained, tell
 from suture.core.lock import locked
-from suture.core.machine import usable_cores
 from suture.core.redaction import redacted
 from suture.core.user_config import read_config
 from suture.evaluation.columns import COLUMNS as SCORE_TABLES
@@ -25,7 +24,6 @@ from suture.sources.source import SCHEME
 from suture.workflow import summary
 from suture.workflow.configs import TASK, dump
 from suture.workflow.decisions import decision_files, no_such_file
-from suture.workflow.forking.server import start_server
 from suture.workflow.inputs import files_mentioned
 lazy from suture.workflow.engine import Request, Unfinished, run_workflow
 
@@ -162,12 +160,8 @@ def _launch(args: Namespace, config: Config, on_start: Callable[[], None]) -> li
         profile = ["--profile", args.profile] if args.profile else []
         sys.argv[1:] = ["run", str(args.folder), *profile]
     target = "update" if args.command == "update" else "all"
-    cores = args.cores if args.profile else min(args.cores or usable_cores(), usable_cores())
-    if not (args.options or args.profile):
-        # Before Snakemake is imported, so that the two start side by side.
-        start_server(cores)
     try:
-        request = Request(target, cores, args.profile, args.options)
+        request = Request(target, args.cores, args.profile, args.options)
         return run_workflow(args.folder, config, request, on_start)
     except (Unfinished, OSError) as error:
         if isinstance(error, OSError):

@@ -8,7 +8,6 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
-from snakemake.iocontainers import Snakemake
 from snakemake_interface_executor_plugins.executors.base import AbstractExecutor, SubmittedJobInfo
 from snakemake_interface_executor_plugins.settings import CommonSettings
 
@@ -48,11 +47,16 @@ class Executor(AbstractExecutor):
         if job.is_shell:
             return CONTEXT.Process(target=run_shell, args=(job.shellcmd,))
         script = WORKFLOW_DIR / "scripts" / Path(job.rule.script).name
-        files = (job.input, job.output, job.params, job.wildcards)
-        given = Snakemake(*files, job.threads, job.resources, job.log, {}, job.name, None)
+        # The worker makes the `snakemake` object of these, since that imports pandas.
+        read, written, log = (
+            type(files)(toclone=files, plainstr=True) for files in (job.input, job.output, job.log)
+        )
+        given = read, written, job.params, job.wildcards, job.threads, job.resources, log
         variables = os.environ | dict.fromkeys(THREAD_VARIABLES, str(job.threads))
         benchmark = str(job.benchmark or "")
-        return CONTEXT.Process(target=run_script, args=(str(script), given, variables, benchmark))
+        return CONTEXT.Process(
+            target=run_script, args=(str(script), job.name, given, variables, benchmark)
+        )
 
     def _watch(self, process: BaseProcess, info: SubmittedJobInfo) -> None:
         wait([process.sentinel])

@@ -15,6 +15,8 @@ def start_server(cores: int) -> None:
     environment = dict(os.environ)
     # numpy reads these once, when it is imported.
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(cores)))
+    # On a busy machine, threads that spin while they wait slow every job.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     # A file of the user's in the working folder must not be taken for a module.
     os.environ["PYTHONSAFEPATH"] = "1"
     # The server and the jobs inherit this. On Ctrl-C the executor ends them, with no traceback.

@@ -6,15 +6,20 @@ import runpy
 import time
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
+
+from snakemake.iocontainers import Snakemake
 
 from suture.core.cost import MAXRSS_PER_MB
 from suture.core.files import write_text
 
 
-def run_script(path: str, snakemake: object, variables: dict[str, str], benchmark: str) -> None:
+def run_script(
+    path: str, rule: str, given: tuple[Any, ...], variables: dict[str, str], benchmark: str
+) -> None:
     os.environ.update(variables)
     start = time.perf_counter()
-    runpy.run_path(path, {"snakemake": snakemake}, "__main__")
+    runpy.run_path(path, {"snakemake": Snakemake(*given, {}, rule, None)}, "__main__")
     if benchmark:
         # The job's work is done, and a full disk will be reported by whatever needs it next.
         with suppress(OSError):
