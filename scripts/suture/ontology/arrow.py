@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Column = pa.Array | pa.ChunkedArray
+type Column = pa.Array | pa.ChunkedArray
 
 
 def table_of(rows: Collection[Sequence[object]], schema: pa.Schema) -> pa.Table:
@@ -21,9 +21,28 @@ def each_row(table: pa.Table, columns: str) -> Iterator[tuple[Any, ...]]:
         yield from zip(*(c.to_numpy(zero_copy_only=False).tolist() for c in batch), strict=True)
 
 
+def texts_column(texts: Iterable[str]) -> pa.Array:
+    return pa.array(list(texts), pa.string())
+
+
+def _as_column(texts: Iterable[str] | Column) -> Column:
+    return texts if isinstance(texts, pa.Array | pa.ChunkedArray) else texts_column(texts)
+
+
 def among(values: Column, wanted: Iterable[str] | Column) -> Column:
-    is_column = isinstance(wanted, Column)
-    return pc.is_in(values, wanted if is_column else pa.array(wanted, pa.string()))
+    return pc.is_in(values, _as_column(wanted))
+
+
+def is_among(values: Column, wanted: Iterable[str] | Column) -> np.ndarray:
+    """`among` for numpy. It is quick where `values` are few, too."""
+    column = _as_column(wanted)
+    if len(column) > 4 * len(values):
+        column = column.filter(among(column, values))
+    return np.array(among(values, column), bool)
+
+
+def starts_with_any(texts: Column, starts: Iterable[str]) -> np.ndarray:
+    return np.any([np.array(pc.starts_with(texts, start), bool) for start in starts], axis=0)
 
 
 def matches(texts: Column, pattern: str) -> np.ndarray:

@@ -1,27 +1,34 @@
 """Builds an ontology's tables from the facts of its file and of its imports."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import chain, count
-from operator import itemgetter
+from itertools import chain, compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from suture.ontology import scope
-from suture.ontology.arrow import ascending, table_of
+from suture.ontology.arrow import (
+    Column,
+    ascending,
+    is_among,
+    mapped,
+    starts_with_any,
+    table_of,
+    texts_column,
+)
 from suture.ontology.facts import Facts
 from suture.ontology.limits import MAX_CLASSES, Unreadable
-from suture.ontology.logic import Edge, Logic, is_named
+from suture.ontology.logic import NOT_NAMED, Logic
 from suture.ontology.model import CLASS, IS_A, PART_OF, SCHEMAS, Ontology
 from suture.ontology.naming import Naming
 from suture.ontology.properties import property_kinds
+from suture.ontology.texts import text_of_each
 from suture.ontology.vocabulary import CLASS_TYPES, OBO, RDFS, Role, local_name
 
 RELEASE_DATE = re.compile(r"\d{4}-\d\d-\d\d|(?<=/version/)\d{8}")
+EDGES_BY_IRI = pa.schema(dict.fromkeys(("child", "parent", "relation"), pa.string()))
 
 
 @dataclass(frozen=True)
@@ -36,17 +43,16 @@ class Choices:
 
 @dataclass
 class Entities:
-    """An ontology's classes, or its properties. Everything is by IRI."""
+    """An ontology's classes, or its properties, in the order of their IRIs."""
 
-    # In the order of the rows.
-    labels: dict[str, str]
-    # Of those that are not classes.
-    kinds: dict[str, str]
+    iris: pa.Array
+    labels: Column
+    kinds: pa.Array
     naming: Naming
-    edges: dict[Edge, bool]
-    retired: set[str]
+    # As in SCHEMAS, by position in `iris`.
+    edges: pa.Table
+    retired: np.ndarray
     replaced_by: dict[str, str] = field(default_factory=dict)
-    matchable: set[str] = field(default_factory=set)
 
 
 def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
@@ -58,89 +64,126 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
         by_imports |= scope.described(other) | set(other.typed(*CLASS_TYPES))
         facts.absorb(other)
 
-    logic = Logic(facts)
-    classes = _read_classes(facts, logic, choices)
-    imported = scope.imported(iri, classes.labels, classes.edges, own, by_imports)
-    classes.matchable = _classes_to_match(facts, classes, choices, imported)
+    edges, axioms = _edges_and_axioms(facts)
+    classes = _read_classes(facts, edges, choices)
+    imported = scope.imported(iri, classes.iris, classes.edges, own, by_imports)
+    matchable_classes = _classes_to_match(facts, classes, choices, imported)
 
     properties = _read_properties(facts, classes, choices)
-    if not choices.branch:
-        live = properties.naming.labels.keys() - properties.retired
-        properties.matchable = (
-            {
-                p
-                for given in choices.namespace
-                for p in scope.in_namespace(given, live, facts.prefixes)
-            }
-            if choices.namespace
-            else scope.own_properties(live, iri, classes.matchable, own if imports else None)
-        )
+    live = properties.iris.filter(properties.naming.is_named & ~properties.retired)
+    if choices.branch:
+        chosen = live[:0]
+    elif choices.namespace:
+        chosen = live.filter(scope.in_namespaces(choices.namespace, live, facts.prefixes))
+    else:
+        home = classes.iris.filter(matchable_classes)
+        chosen = scope.own_properties(live.to_pylist(), iri, home, own if imports else None)
+    matchable_properties = is_among(properties.iris, chosen)
 
+    tables = _tables(classes, matchable_classes, first_row=0)
+    of_properties = _tables(properties, matchable_properties, first_row=len(classes.iris))
+    # Nothing reads the xrefs of properties.
+    for name in tables.keys() - {"xrefs"}:
+        tables[name] = pa.concat_tables([tables[name], of_properties[name]])
     summary = {
         "prefixes": dict(sorted(facts.prefixes.items())),
         "not_for_alignment": sorted(scope.flagged(facts, Role.USE_IN_ALIGNMENT, scope.NO)),
-        "counts": _counts(classes, properties),
+        "counts": _counts(classes, matchable_classes, matchable_properties),
         "skipped": dict(sorted((+facts.skipped).items())),
         "unread_properties": dict(sorted(facts.unread.items(), key=lambda p: (-p[1], p[0]))[:10]),
     }
-    tables = {"axioms": table_of(logic.axioms(), SCHEMAS["axioms"])}
-    # The statements take more memory than the tables that are built next.
+    # The statements take more memory than the frames that are built next.
     facts.forget()
-    tables |= _tables(classes, properties)
     frames = {name: table.combine_chunks().to_pandas() for name, table in tables.items()}
-    return Ontology(**frames, about=about | summary)
+    return Ontology(**frames, axioms=axioms.to_pandas(), about=about | summary)
 
 
-def _read_classes(facts: Facts, logic: Logic, choices: Choices) -> Entities:
-    found = _class_iris(facts, logic)
-    merged = {old: new for old, new in scope.merged_ids(facts).items() if new in found}
-    only_merged = merged.keys() - found
-    naming = Naming(facts, sorted(found), choices.language)
-    found |= only_merged
-    labels = _labels(sorted([*naming.iris, *only_merged]), naming)
-    edges = logic.edges
-    for edge in [e for e in edges if e[0] not in found or e[1] not in found or e[0] == e[1]]:
-        facts.skipped["edges from a class to itself"] += edge[0] == edge[1] and edge[0] in found
-        del edges[edge]
+def _edges_and_axioms(facts: Facts) -> tuple[pa.Table, pa.Table]:
+    logic = Logic(facts)
+    stated = pa.array(list(logic.edges.values()), pa.bool_())
+    edges = table_of(logic.edges, EDGES_BY_IRI).append_column("stated", stated)
+    return edges, table_of(logic.axioms(), SCHEMAS["axioms"])
 
-    retired = (scope.retired(facts, labels, edges) | only_merged) & found
+
+def _read_classes(facts: Facts, edges: pa.Table, choices: Choices) -> Entities:
+    found = _class_iris(facts, edges)
+    merged = scope.merged_ids(facts)
+    merged = dict(compress(merged.items(), is_among(texts_column(merged.values()), found)))
+    old_ids = texts_column(merged)
+    only_merged = old_ids.filter(~is_among(old_ids, found))
+    iris = pa.concat_arrays([found, only_merged]).sort()
+    is_only_merged = is_among(iris, only_merged)
+    # The file says nothing of an id that was merged away, so nothing is looked up for it.
+    described = pc.if_else(is_only_merged, None, iris)
+    naming = Naming(facts, described, choices.language)
+    labels = _labels(iris, naming)
+    edges, loops = _numbered(edges, described)
+    facts.skipped["edges from a class to itself"] += loops
+
+    retired = scope.retired(facts, iris, labels, edges) | is_only_merged
     if choices.match_retired:
-        retired -= naming.labels.keys()
-    successors = merged | scope.replacements(facts, found)
-    replaced_by = {old: successors[old] for old in successors.keys() & retired}
-    return Entities(labels, {}, naming, edges, retired, replaced_by)
+        retired &= ~naming.is_named
+    successors = merged | scope.replacements(facts, iris)
+    kinds = pa.repeat(CLASS, len(iris))
+    return Entities(iris, labels, kinds, naming, edges, retired, successors)
 
 
-def _labels(iris: list[str], naming: Naming) -> dict[str, str]:
-    return {iri: naming.labels.get(iri) or local_name(iri) for iri in iris}
+def _read_properties(facts: Facts, classes: Entities, choices: Choices) -> Entities:
+    kinds = property_kinds(facts)
+    iris = texts_column(sorted(kinds))
+    iris = iris.filter(~is_among(iris, classes.iris))
+    naming = Naming(facts, iris, choices.language)
+    labels = _labels(iris, naming)
+    links = table_of({(*ends, IS_A) for ends in facts.links[Role.SUB_PROPERTY]}, EDGES_BY_IRI)
+    edges, _ = _numbered(links.append_column("stated", pa.repeat(True, len(links))), iris)
+    retired = scope.retired(facts, iris, labels, edges)
+    return Entities(iris, labels, mapped(iris, kinds.get, pa.string()), naming, edges, retired)
+
+
+def _labels(iris: pa.Array, naming: Naming) -> Column:
+    unnamed = ~naming.is_named
+    local_names = texts_column(map(local_name, iris.filter(unnamed).to_pylist()))
+    return pc.replace_with_mask(naming.labels, unnamed, local_names)
+
+
+def _numbered(edges: pa.Table, iris: pa.Array) -> tuple[pa.Table, int]:
+    """The edges between two of `iris`, and how many more lead from one to itself."""
+    for at, end in enumerate(("child", "parent")):
+        edges = edges.set_column(at, end, pc.index_in(edges[end], iris))
+    edges = edges.drop_null()
+    proper = edges.filter(pc.not_equal(edges["child"], edges["parent"]))
+    return ascending(proper, proper.column_names), len(edges) - len(proper)
 
 
 def _classes_to_match(
-    facts: Facts, classes: Entities, choices: Choices, imported: set[str]
-) -> set[str]:
-    chosen = everything = set(classes.labels)
+    facts: Facts, classes: Entities, choices: Choices, imported: np.ndarray
+) -> np.ndarray:
+    iris, naming = classes.iris, classes.naming
+    chosen, matchable = np.ones((2, len(iris)), bool)
     left_out = {
         "retired classes": classes.retired,
-        "classes that only group others": facts.headings,
+        "classes that only group others": is_among(iris, facts.headings),
     }
     if choices.branch:
-        chosen = scope.in_branches(choices.branch, classes.labels, classes.edges, facts.prefixes)
-        left_out["classes outside the chosen branch"] = everything - chosen
+        chosen = scope.in_branches(
+            choices.branch, iris, classes.labels, classes.edges, facts.prefixes
+        )
+        left_out["classes outside the chosen branch"] = ~chosen
     if choices.namespace:
-        inside = scope.in_namespaces(choices.namespace, everything, facts.prefixes)
-        left_out["classes outside the chosen namespace"] = everything - inside
+        scope.check_namespaces(choices.namespace, iris, facts.prefixes)
+        inside = scope.in_namespaces(choices.namespace, iris, facts.prefixes)
+        left_out["classes outside the chosen namespace"] = ~inside
     # A branch of imported classes is wanted, if it holds nothing else.
-    elif not chosen <= imported:
+    elif not imported[chosen].all():
         left_out["imported classes"] = imported
     # A class with an xref can still be matched.
-    if nameless := everything - classes.naming.labels.keys():
-        nameless.difference_update(classes.naming.iris_in(classes.naming.xrefs))
-    left_out["classes with no name"] = nameless
-    matchable, skipped = set(everything), facts.skipped
+    has_xref = np.isin(np.arange(len(iris)), naming.xrefs["cls"])
+    left_out["classes with no name"] = ~naming.is_named & ~has_xref
+    skipped = facts.skipped
     for reason, group in left_out.items():
-        skipped[reason] = len(matchable & group)
-        matchable -= group
-    if not matchable:
+        skipped[reason] = int((matchable & group).sum())
+        matchable &= ~group
+    if not matchable.any():
         held = ", ".join(f"{skipped[why]:,} {why}" for why in left_out if skipped[why])
         raise Unreadable(
             f"it has no class to match, only {held}."
@@ -149,93 +192,67 @@ def _classes_to_match(
     return matchable
 
 
-def _read_properties(facts: Facts, classes: Entities, choices: Choices) -> Entities:
-    kinds = {iri: kind for iri, kind in property_kinds(facts).items() if iri not in classes.labels}
-    naming = Naming(facts, sorted(kinds), choices.language)
-    labels = _labels(naming.iris, naming)
-    edges = {
-        (child, parent, IS_A): True
-        for child, parent in facts.links[Role.SUB_PROPERTY]
-        if child != parent and child in kinds and parent in kinds
-    }
-    retired = scope.retired(facts, labels, edges) & kinds.keys() if kinds else set()
-    return Entities(labels, kinds, naming, edges, retired)
-
-
-def _counts(classes: Entities, properties: Entities) -> dict[str, int]:
-    relations = Counter(map(itemgetter(2), classes.edges))
+def _counts(
+    classes: Entities, matchable: np.ndarray, matchable_properties: np.ndarray
+) -> dict[str, int]:
+    is_a, part_of = (int(is_among(classes.edges["relation"], [r]).sum()) for r in (IS_A, PART_OF))
     counts = {
-        "classes": len(classes.labels),
-        "classes to match": len(classes.matchable),
+        "classes": len(matchable),
+        "classes to match": int(matchable.sum()),
         "names": len(classes.naming.names),
         "definitions": len(classes.naming.definitions),
-        "is-a edges": relations[IS_A],
-        "part-of edges": relations[PART_OF],
-        "other edges": len(classes.edges) - relations[IS_A] - relations[PART_OF],
+        "is-a edges": is_a,
+        "part-of edges": part_of,
+        "other edges": len(classes.edges) - is_a - part_of,
         "xrefs": len(classes.naming.xrefs),
     }
     if classes.naming.foreign:
         counts["classes named only in another language"] = classes.naming.foreign
-    if properties.labels:
-        counts["properties"] = len(properties.labels)
-        counts["properties to match"] = len(properties.matchable)
+    if len(matchable_properties):
+        counts["properties"] = len(matchable_properties)
+        counts["properties to match"] = int(matchable_properties.sum())
     return counts
 
 
-def _tables(classes: Entities, properties: Entities) -> dict[str, pa.Table]:
-    rows = dict(zip(chain(classes.labels, properties.labels), count()))
-    first, second = (_own_tables(group, rows) for group in (classes, properties))
-    # Nothing reads the xrefs of properties.
-    del second["xrefs"]
-    return first | {name: pa.concat_tables([first[name], second[name]]) for name in second}
+def _tables(group: Entities, matchable: np.ndarray, first_row: int) -> dict[str, pa.Table]:
+    def shifted(table: pa.Table, *columns: str) -> pa.Table:
+        for at, column in enumerate(columns):
+            table = table.set_column(at, column, [table[column].to_numpy() + first_row])
+        return table
 
-
-def _own_tables(group: Entities, rows: dict[str, int]) -> dict[str, pa.Table]:
-    naming, iris, edges = group.naming, list(group.labels), group.edges
-
-    def rows_of(found: Iterable[str]) -> np.ndarray:
-        return np.fromiter(map(rows.__getitem__, found), np.int32)
-
-    renumbering = pa.array(rows_of(naming.iris))
-
-    def renumbered(table: pa.Table) -> pa.Table:
-        return table.set_column(0, "cls", renumbering.take(table["cls"]))
-
-    definitions = renumbered(naming.definitions)
-    defined_at = pc.index_in(rows_of(iris), definitions["cls"])
+    naming, retired = group.naming, group.iris.filter(group.retired).to_pylist()
+    successors = texts_column(group.replaced_by.get(iri, "") for iri in retired)
     entities = [
-        iris,
-        list(group.labels.values()),
-        definitions["text"].take(defined_at).fill_null(""),
-        [iri in group.retired for iri in iris],
-        [group.replaced_by.get(iri, "") for iri in iris],
-        [iri in group.matchable for iri in iris],
-        [group.kinds.get(iri, CLASS) for iri in iris],
+        group.iris,
+        group.labels,
+        text_of_each(naming.definitions, len(group.iris)).fill_null(""),
+        group.retired,
+        pc.replace_with_mask(pa.repeat("", len(group.iris)), group.retired, successors),
+        matchable,
+        group.kinds,
     ]
-    ends = (rows_of(map(itemgetter(end), edges)) for end in (0, 1))
-    links = [*ends, [relation for _, _, relation in edges], list(edges.values())]
     return {
         "classes": pa.table(entities, schema=SCHEMAS["classes"]),
-        "edges": ascending(pa.table(links, schema=SCHEMAS["edges"]), SCHEMAS["edges"].names),
-        "names": renumbered(naming.names),
-        "xrefs": renumbered(naming.xrefs),
-        "translations": renumbered(naming.translations),
+        "edges": shifted(group.edges, "child", "parent"),
+        "names": shifted(naming.names, "cls"),
+        "xrefs": shifted(naming.xrefs, "cls"),
+        "translations": shifted(naming.translations, "cls"),
     }
 
 
-def _class_iris(facts: Facts, logic: Logic) -> set[str]:
+def _class_iris(facts: Facts, edges: pa.Table) -> pa.Array:
     """What is declared a class, or is used as one."""
-    found = set(facts.typed(*CLASS_TYPES))
-    links = facts.links
+    mentioned = set(facts.typed(*CLASS_TYPES))
     for role in (Role.PARENT, Role.CHILD, Role.DISJOINT, Role.EQUIVALENT):
-        found.update(chain.from_iterable(links[role]))
+        mentioned.update(chain.from_iterable(facts.links[role]))
+    found = texts_column(mentioned)
     # A filler is no class where it is a datatype, or where part-of joins two individuals.
-    found.update(
-        [parent for child, parent, _ in logic.edges if parent not in found and child in found]
-    )
-    found -= set(facts.typed(RDFS + "Datatype"))
-    found = set(filter(is_named, found))
-    if not found:
+    others = edges.filter(~is_among(edges["parent"], found))
+    fillers = others["parent"].filter(is_among(others["child"], found)).unique()
+    found = pa.concat_arrays([found, fillers])
+    is_datatype = is_among(found, facts.typed(RDFS + "Datatype"))
+    found = found.filter(~starts_with_any(found, NOT_NAMED) & ~is_datatype)
+    if not len(found):
         raise Unreadable(
             "it has no classes or SKOS concepts. Check that it is the ontology you meant,"
             " and that the files it imports lie beside it."

@@ -6,7 +6,6 @@ Brackets that may narrow the meaning stay, since a wrong exact match costs more 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from functools import cached_property
 
 from suture.ontology.vocabulary import local_name
 
@@ -63,7 +62,7 @@ class Decorations:
     """Splits a name by what an ontology's labels say about its editors' habits."""
 
     def __init__(self, labels: Collection[str], decorated_labels: Iterable[str]) -> None:
-        self._labels = labels
+        self.labels = set(map(str.lower, labels))
         self.heads: defaultdict[str, set[str]] = defaultdict(set)
         ranges = 0
         symbols: Counter[bool] = Counter()
@@ -75,10 +74,6 @@ class Decorations:
                 symbols[_is_symbol(found[2], found[1])] += 1
         self.has_symbols = symbols[True] > max(1, 2 * symbols[False])
         self.has_ranges = ranges > max(1, RANGE_SHARE * len(labels))
-
-    @cached_property
-    def _lower_labels(self) -> set[str]:
-        return set(map(str.lower, self._labels))
 
     def split(self, iri: str, text: str, kind: str) -> list[Name]:
         """The plain name, then any others that the text holds. None for an included title."""
@@ -95,7 +90,7 @@ class Decorations:
         scope = "exact" if kind == "label" else kind
         plain, others = self._second_names(text, scope)
         # Where another class has the plain name, the rest is what tells the two apart.
-        if not others or (kind == "label" and plain.lower() in self._lower_labels):
+        if not others or (kind == "label" and plain.lower() in self.labels):
             return [(text, kind)]
         return [(plain, kind), *others, (text, scope)]
 

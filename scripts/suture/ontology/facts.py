@@ -1,7 +1,7 @@
 """The statements of a file that matter for matching. Every syntax is read into this one form."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import pyarrow as pa
@@ -141,13 +141,15 @@ class Facts:
 
     def text_table(self, role: Role) -> pa.Table:
         tables, rows = self._text_tables[role], self.texts.pop(role, [])
-        if rows or not tables:
+        if rows:
             tables.append(table_of(rows, TEXTS))
-        return pa.concat_tables(tables)
+        return pa.concat_tables(tables) if tables else pa.Table.from_batches([], TEXTS)
 
     def texts_of(
-        self, *roles: Role, subjects: Collection[str] | None = None
+        self, *roles: Role, subjects: Iterable[str] | Column | None = None
     ) -> Iterator[tuple[str, str, str]]:
+        if not any(self.texts.get(role) or self._text_tables.get(role) for role in roles):
+            return iter(())
         table = pa.concat_tables(map(self.text_table, roles))
         if subjects is not None:
             table = table.filter(among(table["subject"], subjects))

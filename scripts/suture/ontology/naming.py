@@ -2,16 +2,24 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from suture.ontology.arrow import ascending, each_row, first_rows, matches, table_of
+from suture.ontology.arrow import (
+    ascending,
+    each_row,
+    first_rows,
+    matches,
+    starts_with_any,
+    table_of,
+)
 from suture.ontology.decorations import MAY_BE_DECORATED, Decorations
 from suture.ontology.facts import Facts
-from suture.ontology.texts import FOREIGN, LATIN, UNTAGGED, Texts
+from suture.ontology.texts import FOREIGN, LATIN, UNTAGGED, Texts, text_of_each
 from suture.ontology.vocabulary import NAME_ROLES, OBO, Role, local_name, squeezed
 
 # In the order of a class's names.
@@ -44,7 +52,7 @@ SEMANTIC_TAG = (
 DIGIT = re.compile(r"\d")
 WORD = re.compile(r"[^\W\d_][^\W\dA-Z_]{2}")
 NUMBERED = re.compile(r"([A-Za-z]+)[_:.-]?[A-Z]?(\d+)")
-OBO_ID = re.compile(re.escape(OBO) + r"[A-Za-z_]+_[A-Z]?\d{4,}")
+OBO_ID = rf"^{re.escape(OBO)}[A-Za-z_]+_[A-Z]?\d{{4,}}$"
 RANDOM = re.compile(r"[0-9a-f_-]{16,}$|^R[0-9A-Za-z]{19,23}$|^genid|^OWLClass_")
 # So many IRIs that differ only in a final number are a numbering scheme, not names.
 NUMBERING_SCHEME = 50
@@ -53,11 +61,11 @@ NUMBERING_SCHEME = 50
 class Naming:
     """The tables `names`, `definitions`, `xrefs` and `translations`. `cls` is a position in `iris`.
 
-    `labels[iri]` is the label as the file writes it, with any decoration, if the class has a name.
+    `labels` are as the file writes them, with any decoration, and null for a class with no name.
     """
 
-    def __init__(self, facts: Facts, iris: list[str], language: str) -> None:
-        self.iris, self._facts = iris, facts
+    def __init__(self, facts: Facts, iris: pa.Array, language: str) -> None:
+        self._iris, self._facts = iris, facts
         texts = Texts(facts, iris, language)
         self.definitions, self.xrefs = texts.definitions(), texts.xrefs()
         candidates = texts.of_roles(NAME_ROLES)
@@ -65,22 +73,19 @@ class Naming:
         # How many classes are named only in other languages.
         self.foreign = 0
         names = _distinct(self._drafted(self._without_semantic_tags(candidates)))
-        labels = names.filter(pc.equal(names["kind"], LABEL))
-        self.labels = dict(zip(self.iris_in(labels), labels["text"].to_pylist(), strict=True))
+        self.labels = text_of_each(names.filter(pc.equal(names["kind"], LABEL)), len(iris))
+        self.is_named = np.array(self.labels.is_valid(), bool)
         names = self._undecorated(names)
         kinds = pa.array(KINDS).take(names["kind"])
         self.names = names.select(["cls", "text"]).append_column("kind", kinds)
-
-    def iris_in(self, table: pa.Table) -> list[str]:
-        return [self.iris[row] for row in table["cls"].to_numpy().tolist()]
 
     def _without_semantic_tags(self, candidates: pa.Table) -> pa.Table:
         """SNOMED CT ends a full name with its hierarchy: "Heart structure (body structure)"."""
         cls, texts = candidates["cls"], candidates["text"]
         is_tagged = matches(texts, SEMANTIC_TAG)
         if 2 * len(pc.unique(cls.filter(is_tagged))) <= len(pc.unique(cls)):
-            tagged = self.iris_in(candidates.filter(is_tagged))
-            is_tagged[is_tagged.copy()] = ["snomed" in iri.lower() for iri in tagged]
+            iris = self._iris.take(cls.filter(is_tagged))
+            is_tagged[is_tagged.copy()] = matches(iris, "(?i)snomed")
         if not is_tagged.any():
             return candidates
         texts = pc.if_else(is_tagged, pc.replace_substring_regex(texts, SEMANTIC_TAG, ""), texts)
@@ -117,35 +122,40 @@ class Naming:
         kind[labels], precedence[labels] = LABEL, FIRST
         stated = pa.table([cls, texts, kind, precedence], schema=DRAFT).filter(kept)
 
-        named, spelled = (set(rows.tolist()) for rows in (cls[labels], cls[like_iri]))
+        rows = np.fromiter(from_iri, int)
+        is_named, is_spelled = (np.isin(rows, found).tolist() for found in (cls, cls[like_iri]))
         local = [
-            (row, name, LOCAL if row in named else LABEL, 0)
-            for row, name in from_iri.items()
-            if row not in named or (row not in spelled and len(name) > 2)
+            (row, name, LOCAL if named else LABEL, 0)
+            for (row, name), named, spelled in zip(
+                from_iri.items(), is_named, is_spelled, strict=True
+            )
+            if not named or (not spelled and len(name) > 2)
         ]
         return pa.concat_tables([stated, table_of(local, DRAFT)])
 
     def _names_from_iris(self, named: np.ndarray) -> dict[int, str]:
         if self._facts.is_terminology:
             return {}
-        is_named = np.bincount(named, minlength=len(self.iris)).tolist()
+        iris = self._iris.fill_null("")
         # A table's id is a key of its author's choice, so beside a label it is no name.
-        base = self._facts.base
-        iris = {
-            row: iri
-            for row, iri in enumerate(self.iris)
-            if not (iri.startswith(base) and is_named[row])
-        }
-        return _names_in_iris(iris)
+        is_key = starts_with_any(iris, [self._facts.base]) & np.isin(np.arange(len(iris)), named)
+        rows = np.flatnonzero(~is_key & ~matches(iris, OBO_ID))
+        scheme = min(
+            NUMBERING_SCHEME, max(2, (int((~is_key).sum()) - self._iris.null_count) // 2 + 1)
+        )
+        return _names_in_iris(zip(rows.tolist(), iris.take(rows).to_pylist(), strict=True), scheme)
 
     def _undecorated(self, names: pa.Table) -> pa.Table:
         is_suspect = matches(names["text"], MAY_BE_DECORATED)
         suspects = names.filter(is_suspect)
+        if not len(suspects):
+            return names
         labels = suspects["text"].filter(pc.equal(suspects["kind"], LABEL)).to_pylist()
-        decorations = Decorations(self.labels.values(), labels)
+        decorations = Decorations(self.labels.drop_null().to_pylist(), labels)
+        suspects = suspects.append_column("iri", self._iris.take(suspects["cls"]))
         parts = []
-        for row, text, kind in each_row(suspects, "cls text kind"):
-            found = decorations.split(self.iris[row], text, KINDS[kind])
+        for row, iri, text, kind in each_row(suspects, "cls iri text kind"):
+            found = decorations.split(iri, text, KINDS[kind])
             if not found:
                 self._facts.skipped["included titles, which are not synonyms"] += 1
             for at, (part, scope) in enumerate(found):
@@ -180,12 +190,13 @@ def _is_like_iri(cls: np.ndarray, texts: pa.ChunkedArray, from_iri: dict[int, st
     return is_like
 
 
-def _names_in_iris(iris: dict[int, str]) -> dict[int, str]:
-    """The last part of each IRI, where that is words and not an identifier."""
+def _names_in_iris(iris: Iterable[tuple[int, str]], scheme: int) -> dict[int, str]:
+    """The last part of each IRI, where that is words and not an identifier.
+
+    So many as `scheme` that differ only in a final number are identifiers.
+    """
     names, stems = {}, {}
-    for row, iri in iris.items():
-        if OBO_ID.fullmatch(iri):
-            continue
+    for row, iri in iris:
         local = local_name(iri)
         if "%" in local:
             local = unquote(local)
@@ -199,5 +210,4 @@ def _names_in_iris(iris: dict[int, str]) -> dict[int, str]:
         if squeezed(local):
             names[row] = " ".join(local.replace("_", " ").split())
     uses = Counter(stems.values())
-    scheme = min(NUMBERING_SCHEME, max(2, len(iris) // 2 + 1))
     return {row: name for row, name in names.items() if uses[stems.get(row, "")] < scheme}

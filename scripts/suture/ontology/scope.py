@@ -2,11 +2,25 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from itertools import compress
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from suture.ontology.arrow import (
+    Column,
+    among,
+    each_row,
+    is_among,
+    mapped,
+    matches,
+    starts_with_any,
+    texts_column,
+)
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
-from suture.ontology.logic import Edge
 from suture.ontology.model import IS_A, PART_OF
 from suture.ontology.vocabulary import (
     OBO,
@@ -25,6 +39,7 @@ LIVE_STATUS = re.compile(r"active|current|live|valid|approved|published", re.IGN
 RETIRED_LABEL = re.compile(
     r"(obsolete|OBSOLETE|DEPRECATED)[ _:.]|(?i:obsolete|deprecated|retired):"
 )
+MAY_BE_RETIRED = r"(?i)obsolete|deprecated|retired|inactive"
 RETIRED_MARKS = tuple(
     mark for word in ("obsolete", "deprecated", "retired") for mark in (f"({word})", f"[{word}]")
 )
@@ -58,14 +73,15 @@ def flagged(facts: Facts, role: Role, values: tuple[str, ...]) -> set[str]:
     return {iri for iri, value in facts.values(role) if value.lower() in values}
 
 
-def replacements(facts: Facts, classes: set[str]) -> dict[str, str]:
+def replacements(facts: Facts, classes: pa.Array) -> dict[str, str]:
     """The class that stands in for each retired one. Of several, the first by IRI."""
     # ORDO and EFO name the successor only in prose.
-    found = {
-        iri: mention[0].rstrip(".,;")
+    mentions = [
+        (iri, mention[0].rstrip(".,;"))
         for iri, reason, _ in facts.texts_of(Role.RETIREMENT_REASON)
-        if (mention := IRI_IN_TEXT.search(reason)) and mention[0].rstrip(".,;") in classes
-    }
+        if (mention := IRI_IN_TEXT.search(reason))
+    ]
+    found = dict(compress(mentions, is_among(texts_column(new for _, new in mentions), classes)))
     for iri, value in sorted(facts.values(Role.REPLACED_BY), reverse=True):
         if value:
             found[iri] = expanded(value, facts.prefixes, namespace_of(iri))
@@ -81,29 +97,23 @@ def merged_ids(facts: Facts) -> dict[str, str]:
     return {old: iri for old, iri in pairs if namespace_of(old) == namespace_of(iri) and old != iri}
 
 
-def retired(facts: Facts, labels: dict[str, str], edges: Iterable[Edge]) -> set[str]:
+def retired(facts: Facts, iris: pa.Array, labels: Column, edges: pa.Table) -> np.ndarray:
     found = flagged(facts, Role.DEPRECATED, YES) | set(
         facts.typed(OWL + "DeprecatedClass", OWL + "DeprecatedProperty")
     )
     found.update(iri for iri, status in facts.values(Role.STATUS) if RETIRED_STATUS.match(status))
     for role in (Role.REPLACED_BY, Role.RETIREMENT_REASON):
         found.update(iri for iri, value in facts.values(role) if value)
-    if facts.is_terminology:
-        return found
+    if facts.is_terminology or not len(iris):
+        return is_among(iris, found)
     live = flagged(facts, Role.DEPRECATED, NO)
     live.update(iri for iri, status in facts.values(Role.STATUS) if LIVE_STATUS.fullmatch(status))
     bins = []
-    for iri, label in labels.items():
+    for row in np.flatnonzero(matches(labels, MAY_BE_RETIRED)).tolist():
+        iri, label = iris[row].as_py(), labels[row].as_py()
         lower = label.lower()
-        if not (
-            "obsolete" in lower
-            or "deprecated" in lower
-            or "retired" in lower
-            or "inactive" in lower
-        ):
-            continue
         if _holds_retired(label):
-            bins.append(iri)
+            bins.append(row)
         is_marked = lower.startswith(RETIRED_MARKS) or lower.endswith(RETIRED_MARKS)
         # The plain word is OBO's convention. In a list with bare ids it is part of the name.
         is_plain_word = label.startswith("obsolete ") and iri.startswith(facts.base)
@@ -115,8 +125,10 @@ def retired(facts: Facts, labels: dict[str, str], edges: Iterable[Edge]) -> set[
         for child, parent in facts.links[role]
         if parent in OBO_BINS
     ]
-    children = _children(edges, IS_A) if bins or binned else {}
-    return found | _descendants(binned + [iri for iri in bins if iri in children], children)
+    parents = edges["parent"].filter(pc.equal(edges["relation"], IS_A))
+    roots = is_among(iris, binned)
+    roots[bins] |= np.isin(bins, parents)
+    return is_among(iris, found) | _with_descendants(roots, edges, [IS_A])
 
 
 def _holds_retired(label: str) -> bool:
@@ -132,47 +144,56 @@ def described(facts: Facts) -> set[str]:
 
 
 def imported(
-    iri: str, classes: Collection[str], edges: Iterable[Edge], own: set[str], by_imports: set[str]
-) -> set[str]:
-    """The classes that belong to another ontology than the one called `iri`.
+    iri: str, classes: pa.Array, edges: pa.Table, own: set[str], by_imports: set[str]
+) -> np.ndarray:
+    """Which classes belong to another ontology than the one called `iri`.
 
     `own` are those that its file describes, and `by_imports` those that its imports declare.
     """
-    home = home_namespace(iri, classes)
+    home = home_namespace(iri, _unnumbered(classes).unique().to_pylist())
+    is_own, is_brought = is_among(classes, own), is_among(classes, by_imports)
     if home is None:
-        if not by_imports or own.isdisjoint(classes):
-            return set()
+        if not is_own.any():
+            return np.zeros(len(classes), bool)
         # An ontology may be split into modules, which then share its namespace.
-        at_home = set(map(namespace_of, own.intersection(classes)))
-        return {c for c in by_imports.intersection(classes) if namespace_of(c) not in at_home}
-    abroad = {c: namespace_of(c) for c in classes if not c.startswith(home)}
-    sizes = Counter(abroad.values())
+        namespaces = _namespaces(classes)
+        return is_brought & ~is_among(namespaces, namespaces.filter(is_own))
+    is_abroad = ~starts_with_any(classes, [home])
+    abroad = _namespaces(classes.filter(is_abroad))
+    sizes = Counter(abroad.to_pylist())
     # A second namespace that only extends the hierarchy is content. One that the home's classes
     # use in other relations, as stages or locations, was brought in for that.
     borrowed = COMMONLY_IMPORTED & sizes.keys()
-    borrowed |= {
-        abroad[parent]
-        for child, parent, relation in edges
-        if parent in abroad and child not in abroad and relation not in (IS_A, PART_OF)
-    }
+    others = edges.filter(~is_among(edges["relation"], [IS_A, PART_OF]))
+    is_used = np.zeros(len(classes), bool)
+    is_used[others["parent"].to_numpy()[~is_abroad[others["child"].to_numpy()]]] = True
+    borrowed.update(abroad.filter(is_used[is_abroad]).to_pylist())
     if borrowed:
         minor = MINOR_SHARE * (len(classes) - len(abroad))
         borrowed |= {namespace for namespace, size in sizes.items() if size < minor}
-    return {
-        c
-        for c, namespace in abroad.items()
-        if namespace in borrowed or (c in by_imports and c not in own)
-    }
+    found = is_abroad & is_brought & ~is_own
+    found[is_abroad] |= is_among(abroad, borrowed)
+    return found
+
+
+def _namespaces(iris: pa.Array) -> pa.Array:
+    return mapped(_unnumbered(iris), namespace_of, pa.string())
+
+
+def _unnumbered(iris: pa.Array) -> pa.Array:
+    """Each with 0 for its final number, so that few differ and all keep their namespaces."""
+    stems = pc.ascii_rtrim(iris, "0123456789")
+    return pc.if_else(pc.equal(stems, iris), iris, pc.binary_join_element_wise(stems, "0", ""))
 
 
 def own_properties(
-    properties: set[str], iri: str, classes: set[str], described_here: set[str] | None
+    properties: list[str], iri: str, classes: pa.Array, described_here: set[str] | None
 ) -> set[str]:
     """The properties that belong with `classes` in the ontology called `iri`.
 
     `described_here` is what its own file describes, or None if it imports nothing.
     """
-    at_home = set(map(namespace_of, classes)) if properties else set()
+    at_home = set(_namespaces(classes).unique().to_pylist()) if properties else set()
     obo_ids = {_obo_id(namespace) for namespace in (iri, *at_home)}
 
     def is_own(property_: str) -> bool:
@@ -201,36 +222,34 @@ def home_namespace(iri: str, classes: Iterable[str]) -> str | None:
     return min((start for start in starts if start.lower() == wanted), default=None)
 
 
-def in_namespaces(given: list[str], classes: set[str], prefixes: dict[str, str]) -> set[str]:
-    found: set[str] = set()
+def check_namespaces(given: list[str], classes: pa.Array, prefixes: dict[str, str]) -> None:
     for namespace in given:
-        inside = in_namespace(namespace, classes, prefixes)
-        if not inside:
-            present = ", ".join(sorted(set(map(namespace_of, classes)))[:8])
+        if not in_namespaces([namespace], classes, prefixes).any():
+            present = ", ".join(_namespaces(classes).unique().sort()[:8].to_pylist())
             raise Unreadable(f"no class is in the namespace '{namespace}'. Choose from: {present}")
-        found |= inside
-    return found
 
 
-def in_namespace(namespace: str, iris: set[str], prefixes: dict[str, str]) -> set[str]:
-    prefix = namespace.rstrip(":_")
-    starts = [namespace, f"{OBO}{prefix}_"]
-    starts += [base for name, base in prefixes.items() if name.lower() == prefix.lower()]
-    lowered = tuple(start.lower() for start in starts)
-    return iris if namespace == "*" else {iri for iri in iris if iri.lower().startswith(lowered)}
+def in_namespaces(given: list[str], iris: pa.Array, prefixes: dict[str, str]) -> np.ndarray:
+    starts = []
+    for namespace in given:
+        prefix = namespace.rstrip(":_")
+        starts += ["" if namespace == "*" else namespace, f"{OBO}{prefix}_"]
+        starts += [base for name, base in prefixes.items() if name.lower() == prefix.lower()]
+    return starts_with_any(pc.utf8_lower(iris), map(str.lower, starts))
 
 
 def in_branches(
-    given: list[str], labels: dict[str, str], edges: Iterable[Edge], prefixes: dict[str, str]
-) -> set[str]:
+    given: list[str], iris: pa.Array, labels: Column, edges: pa.Table, prefixes: dict[str, str]
+) -> np.ndarray:
     """The roots, given by IRI, CURIE, id or label, with their subclasses and parts."""
     roots = []
+    label_of = dict(zip(iris.to_pylist(), labels.to_pylist(), strict=True))
     for root in given:
         iri = expanded(root, prefixes, "")
         found = (
-            ([iri] if iri in labels else [])
-            or [c for c in labels if local_name(c) in (root, root.replace(":", "_"))]
-            or [c for c, label in labels.items() if label.lower() == root.lower()]
+            ([iri] if iri in label_of else [])
+            or [c for c in label_of if local_name(c) in (root, root.replace(":", "_"))]
+            or [c for c, label in label_of.items() if label.lower() == root.lower()]
         )
         if len(found) != 1:
             cause = (
@@ -238,21 +257,19 @@ def in_branches(
             )
             raise Unreadable(f"the branch '{root}' {cause}. Give the root's IRI in the config.")
         roots += found
-    return _descendants(roots, _children(edges, IS_A, PART_OF))
+    return _with_descendants(is_among(iris, roots), edges, [IS_A, PART_OF])
 
 
-def _children(edges: Iterable[Edge], *relations: str) -> dict[str, set[str]]:
-    children = defaultdict(set)
-    for child, parent, relation in edges:
-        if relation in relations:
-            children[parent].add(child)
-    return children
-
-
-def _descendants(roots: list[str], children: dict[str, set[str]]) -> set[str]:
-    found, pending = set(roots), list(roots)
+def _with_descendants(roots: np.ndarray, edges: pa.Table, relations: list[str]) -> np.ndarray:
+    found, pending = roots.copy(), np.flatnonzero(roots).tolist()
+    children = defaultdict(list)
+    if pending:
+        for child, parent in each_row(
+            edges.filter(among(edges["relation"], relations)), "child parent"
+        ):
+            children[parent].append(child)
     while pending:
-        new = children.get(pending.pop(), set()) - found
-        found |= new
-        pending += new
+        for child in children.pop(pending.pop(), ()):
+            found[child] = True
+            pending.append(child)
     return found

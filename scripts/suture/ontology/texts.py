@@ -12,7 +12,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from suture.ontology.arrow import first_rows, mapped, rewritten, table_of
+from suture.ontology.arrow import (
+    Column,
+    first_rows,
+    is_among,
+    mapped,
+    rewritten,
+    table_of,
+    texts_column,
+)
 from suture.ontology.facts import BLANK, TEXTS, Facts
 from suture.ontology.vocabulary import NAME_ROLES, Role
 
@@ -34,10 +42,10 @@ MAY_BE_GARBLED = re.compile(r"[Â-ô√‚][^\x00-\x7f]")
 class Texts:
     """In each table, `cls` is a position in `iris`."""
 
-    def __init__(self, facts: Facts, iris: list[str], language: str) -> None:
-        self._facts, self._iris = facts, pa.array(iris, pa.string())
+    def __init__(self, facts: Facts, iris: pa.Array, language: str) -> None:
+        self._facts, self._iris = facts, iris
         self._language = language.lower().replace("_", "-")
-        self._wordings = self._find_wordings(iris)
+        self._wordings = self._find_wordings()
 
     def of_roles(self, roles: Sequence[Role]) -> pa.Table:
         """With the columns cls, text, language, rank, and position, which is that of its role."""
@@ -63,7 +71,8 @@ class Texts:
         tables = [pa.concat_tables([self._facts.text_table(r), self._linked(r)]) for r in roles]
         positions = np.arange(len(roles), dtype=np.int8).repeat([*map(len, tables)])
         table = pa.concat_tables(tables).append_column("position", [positions])
-        cls = pc.index_in(table["subject"], self._iris)
+        # Indexing the classes takes time, even for no statement.
+        cls = pc.index_in(table["subject"], self._iris[: None if len(table) else 0])
         return table.set_column(0, "cls", cls).filter(cls.is_valid()).combine_chunks()
 
     def _linked(self, role: Role) -> pa.Table:
@@ -75,7 +84,7 @@ class Texts:
         ]
         return table_of(rows, TEXTS)
 
-    def _find_wordings(self, iris: list[str]) -> dict[str, list[tuple[str, str]]]:
+    def _find_wordings(self) -> dict[str, list[tuple[str, str]]]:
         """The texts of nodes that stand for a name, as in SKOS-XL and early OBO exports."""
         links = self._facts.links
         roles = (*NAME_ROLES, Role.DEFINITION, Role.XREF)
@@ -83,7 +92,8 @@ class Texts:
             node: [] for role in roles for _, node in links[role]
         }
         if wordings:
-            nodes = wordings.keys() - iris
+            nodes = texts_column(wordings)
+            nodes = nodes.filter(~is_among(nodes, self._iris))
             for node, text, tag in self._facts.texts_of(Role.WORDING, Role.LABEL, subjects=nodes):
                 wordings[node].append((text, tag))
         return wordings
@@ -99,6 +109,13 @@ class Texts:
             return UNTAGGED
         # English anatomists use the Latin terms as their own.
         return LATIN if spoken in ("la", "lat") and wanted == "en" else FOREIGN
+
+
+def text_of_each(table: pa.Table, classes: int) -> Column:
+    """From a table with at most one row for a class. Null for a class that has none."""
+    rows = np.full(classes, -1)
+    rows[table["cls"].to_numpy()] = np.arange(len(table))
+    return table["text"].take(pa.array(rows, mask=rows < 0))
 
 
 def _tidied(text: str) -> str:

@@ -190,11 +190,9 @@ class _Reader:
             facts.add_texts(role, iris.take(clauses["stanza"]), texts)
         for tag, role in QUOTED_TAGS.items():
             quoted = self._quoted(self._clauses(tag, TERM, RELATION))
-            roles = mapped(
-                quoted["v.scope"], lambda word, r=role: SCOPES.get(word.upper(), r), pa.string()
-            )
+            scopes = mapped(pc.utf8_upper(quoted["v.scope"]), SCOPES.get, pa.string())
             texts = rewritten(quoted["v.text"], r"\\", _unescaped)
-            facts.add_texts(roles, iris.take(quoted["stanza"]), texts)
+            facts.add_texts(scopes.fill_null(role), iris.take(quoted["stanza"]), texts)
         for at, name, text in self._property_values(TERM, RELATION):
             facts.annotate(self.iris[at], self.iri(name), text)
 

@@ -11,6 +11,8 @@ from typing import IO, Any, BinaryIO, cast
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+import numpy as np
+
 from suture.core.progress import progress
 from suture.ontology.limits import MAX_ENTITY_CHARACTERS, MAX_NESTING, MAX_XML_DEPTH, Unreadable
 from suture.ontology.vocabulary import RDF
@@ -53,9 +55,11 @@ def check(file: IO[bytes]) -> bool:
     """
     start, depth, deepest = file.tell(), 0, 0
     for block in _parse(file, expat.ParserCreate()):
-        depth += (
-            block.count(b"<") - block.count(b"</") * 2 - block.count(b"/>") - block.count(b"<!")
-        )
+        text = np.frombuffer(block, np.uint8)
+        firsts = text[np.flatnonzero(text[:-1] == ord("<")) + 1].tobytes()
+        lasts = text[np.flatnonzero(text[1:] == ord(">"))].tobytes()
+        tags = len(firsts) + block.endswith(b"<")
+        depth += tags - 2 * firsts.count(b"/") - firsts.count(b"!") - lasts.count(b"/")
         deepest = max(deepest, depth)
     file.seek(start)
     return deepest < MAX_XML_DEPTH
