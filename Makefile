@@ -2,6 +2,8 @@ NEEDED := $(shell cat .python-version)
 BIN := .venv/bin
 RESOURCES := --cores all --resources gpu=2
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
+# pip leaves that out of an editable install, and some systems never save it on import.
+COMPILE := $(BIN)/python -m compileall -q scripts/suture
 
 # Gives the Python that it is called with, if that is new enough.
 usable = $(shell '$1' -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(NEEDED)".split("."))))' 2>/dev/null && echo '$1')
@@ -41,8 +43,10 @@ lock: .venv/pyvenv.cfg
 
 .venv/running: .venv/pyvenv.cfg requirements.lock pyproject.toml
 	$(INSTALL) --constraint requirements.lock --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/testing: .venv/pyvenv.cfg requirements.lock pyproject.toml
 	$(INSTALL) --constraint requirements.lock --editable '.[dev]'
+	$(COMPILE)
 	touch .venv/running $@

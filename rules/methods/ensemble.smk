@@ -56,6 +56,8 @@ rule match_ensemble:
         seed=setting("seed"),
         xrefs=setting("xrefs"),
         cache=TEXT_VECTOR_CACHE,
+    # Before jobs that nothing waits for, since it takes every core.
+    priority: 1
     threads: 8
     resources:
         gpu=1,

@@ -80,7 +80,7 @@ rule match_compare:
         code=code_digest("match_compare.py"),
         content=content_of(task_file("training")),
         xrefs=setting("xrefs"),
-    threads: 1
+    threads: 4
     resources:
         mem_mb=memory(1000, 30),
         runtime=minutes(10, 0.1),
@@ -106,7 +106,7 @@ rule match_gather:
     params:
         code=code_digest("match_gather.py"),
         content=content_of(task_file("training")),
-    threads: 1
+    threads: 4
     resources:
         mem_mb=memory(1000, 30),
         runtime=minutes(10, 0.1),

@@ -5,6 +5,13 @@ from suture.ontology.imports import likely_files
 READER_SETTINGS = ("namespace", "branch", "vocabulary", "language", "synonyms", "match_retired")
 
 
+def is_only_background(wildcards):
+    """A source or a target may be the user's own terms, which stay out of the shared cache."""
+    tasks, name = CONFIG["tasks"].values(), wildcards.ontology
+    is_side = any(name in (task["source"], task["target"]) for task in tasks)
+    return not is_side and any(name in task["background"] for task in tasks)
+
+
 def ontology_file(wildcards):
     return located(CONFIG["ontologies"][wildcards.ontology])
 
@@ -32,6 +39,7 @@ rule parse:
     params:
         code=code_digest("parse.py"),
         content=content_of(ontology_file, imported_files),
+        is_background=is_only_background,
         settings=lambda wildcards: {
             key: CONFIG["ontologies"][wildcards.ontology][key] for key in READER_SETTINGS
         },

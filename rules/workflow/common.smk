@@ -12,7 +12,7 @@ from suture.core import config as configuration
 from suture.core.job import tell
 from suture.methods.registry import METHODS, policy_of
 from suture.core.code import code_digest
-from suture.workflow.hooks import checked
+from suture.workflow.hooks import PLAIN_LAUNCH, checked
 
 # On a busy machine, threads that spin while they wait slow torch a hundredfold.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
@@ -49,6 +49,17 @@ wildcard_constraints:
     ontology="[^/]+",
     task="[^/]+",
     method="[^/]+",
+
+
+def may_use(holds):
+    """Whether to read the rules of tasks of which this holds. Reading all takes 0.2 s more."""
+    return not PLAIN_LAUNCH.get() or any(map(holds, TASKS.values()))
+
+
+def needs_papers(task):
+    """For their methods, or for the lists of terms that Kolyvakis et al. published."""
+    has_lists = any(spec.get("term_on_each_line") for spec in CONFIG["ontologies"].values())
+    return has_lists or bool({*task["settings"]["methods"]} - {"ensemble", "exact"})
 
 
 def task_of(wildcards):

@@ -46,6 +46,8 @@ def train(
     rng = np.random.default_rng(seed)
     children = csr_array(parents.T)
     epochs = [_triples(lexicon, parents, children, known, rng) for _ in range(EPOCHS)]
+    # A background is often many times the inputs' size, and once through it teaches as much.
+    epochs[1:] = [epoch[lexicon.side[epoch[:, 0]] < 2] for epoch in epochs[1:]]
     triples = np.concatenate(epochs)[: most_steps * BATCH]
     if start is None:
         start = word_vectors(lexicon.words, DIMENSIONS, seed)

@@ -59,7 +59,8 @@ def run_workflow(
         with atomic(CLEAN_CONFIG) as scratch:
             scratch.touch(0o600)
             scratch.write_text(dump(config), encoding="utf-8")
-        succeeded = _through_command(command) if command else _through_api(request)
+        with hooks.PLAIN_LAUNCH.set(not command):
+            succeeded = _through_command(command) if command else _through_api(request)
     heard = narrator.LogHandler.latest
     if not succeeded:
         if heard:

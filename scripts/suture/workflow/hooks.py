@@ -3,12 +3,15 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from suture.core.errors import SutureError
 from suture.core.job import ERROR_PREFIX, explained
 
 # Called once a run has been found safe, before its first job.
 ON_LAUNCH: list[Callable[[], None]] = []
+# Set when the command runs the workflow with no options of the user's, who then names no target.
+PLAIN_LAUNCH = ContextVar("plain_launch", default=False)
 
 
 class Stop(SystemExit):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import threading
+from importlib import import_module
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -26,6 +27,11 @@ class Executor(AbstractExecutor):
         self.watchers: dict[BaseProcess, threading.Thread] = {}
         # Starting a process also collects the exit status of others, which can be read only once.
         self.collecting = threading.Lock()
+
+    def run_jobs(self, jobs: list[Any]) -> None:
+        super().run_jobs(jobs)
+        # Snakemake imports it when the first job ends, and the next job would wait for that.
+        import_module("pandas")
 
     def run_job(self, job: Any) -> None:
         info = SubmittedJobInfo(job)

@@ -6,7 +6,7 @@ from importlib import import_module
 
 MODULES = (
     "suture.workflow.forking.worker",
-    "suture.ontology.reading",
+    "suture.ontology.cache",
     "suture.methods.ensemble.matcher",
     "suture.selection.results",
     "pyarrow.parquet",
