@@ -42,7 +42,9 @@ def scores(terms: pd.DataFrame, target: Path, training: pd.DataFrame | None) -> 
     ]
     first = rows.drop_duplicates("index")
     published = first["confidence"] >= 0.5
-    exact, broad = (first["predicate_id"] == f"skos:{kind}Match" for kind in ("exact", "broad"))
+    kinds = ("exact", "close", "broad")
+    exact, close, broad = (first["predicate_id"] == f"skos:{kind}Match" for kind in kinds)
+    is_name = first["comment"].str.contains("equals the ")
     sure = exact & (first["confidence"] >= SURE)
     seen = [] if training is None else training["term"].map(folded)
     unseen = ~first["term"].map(folded).isin(seen)
@@ -55,6 +57,9 @@ def scores(terms: pd.DataFrame, target: Path, training: pd.DataFrame | None) -> 
         "sure": sure.mean(),
         "sure right": first["right"][sure].mean(),
         "as exact": (exact & published).mean(),
+        "exact right": first["right"][exact & published].mean(),
+        "as exact, no name": (exact & published & ~is_name).mean(),
+        "as close": (close & published).mean(),
         "as broad": (broad & published).mean(),
     }
 
