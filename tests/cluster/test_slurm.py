@@ -86,11 +86,11 @@ def test_the_example_finishes_and_a_cancelled_job_is_retried(node, tmp_path):
     assert_same_results(cluster, local, tolerance=0)
 
 
-def run_both_ways(node, folder, command, settings):
+def run_both_ways(node, folder, command, settings, suture=SUTURE):
     """On SLURM with these settings, and locally without them."""
     (folder / "settings.yaml").write_text(yaml.safe_dump(settings))
     on_slurm = ["--out", "cluster", "--configfile", "settings.yaml", "--profile", "slurm"]
-    must(*node(folder), *SUTURE, *command, *on_slurm, "--", *QUICK, env=with_cache(folder / "a"))
+    must(*node(folder), *suture, *command, *on_slurm, "--", *QUICK, env=with_cache(folder / "a"))
     locally = ["--out", "local", "--cores", "1"]
     must(*SUTURE, *command, *locally, cwd=folder, env=with_cache(folder / "b"))
     assert_same_results(folder / "cluster", folder / "local", tolerance=0)
@@ -115,5 +115,7 @@ def test_a_scattered_list_of_terms_equals_one_job(node, tmp_path):
     assert [read_frame(shard).empty for shard in shards] == [False, False]
 
 
-def test_an_audit_equals_a_local_one(node, tmp_path):
-    run_both_ways(node, tmp_path, ["audit", *COMMANDS["audit"]], {})
+def test_an_audit_equals_a_local_one_with_a_space_in_pythons_path(node, tmp_path):
+    (tmp_path / "my venv").symlink_to(sys.prefix)
+    suture = [tmp_path / "my venv" / "bin" / "python", *SUTURE[1:]]
+    run_both_ways(node, tmp_path, ["audit", *COMMANDS["audit"]], {}, suture)

@@ -13,6 +13,7 @@ from typing import Any
 from suture.core.code import module_digest
 from suture.core.files import StrPath, files_under, sha256
 from suture.core.job import log
+from suture.core.machine import cache_folder
 from suture.ontology.imports import likely_files
 from suture.ontology.reading import read_ontology
 
@@ -33,18 +34,13 @@ def fill(
     """Fill a new folder by `make`, unless that module has made one of this content and `given`."""
     contents = [sha256(file) for file in (Path(path), *likely_files(path))]
     parts = [contents, {k: v for k, v in given.items() if v}, module_digest(Path(module))]
-    entry = _cache() / hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    entry = cache_folder() / "prepared" / digest[:32]
     if _fetch(entry, folder):
         log.info("%s: prepared already, in %s", path, entry)
     else:
         make()
         _store(folder, entry)
-
-
-def _cache() -> Path:
-    given = Path(os.environ.get("XDG_CACHE_HOME", ""))
-    home = given if given.is_absolute() else Path(os.path.expanduser("~/.cache"))
-    return home / "suture" / "prepared"
 
 
 def _fetch(entry: Path, folder: Path) -> bool:

@@ -2,12 +2,14 @@
 
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
 lazy import signal
 lazy import subprocess
 lazy import tempfile
 
 from suture.core.errors import SutureError
+lazy from suture.core.machine import cache_folder
 
 
 def is_startable(python: str) -> bool:
@@ -26,7 +28,7 @@ def require_startable(python: str) -> None:
 
 def run_through_link(words: list[str]) -> int:
     """Run the command again, by a plain path to this environment, and give its exit status."""
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+    with _plain_folder() as folder:
         link = Path(folder, "environment")
         link.symlink_to(sys.prefix)
         python = link / "bin" / Path(sys.executable).name
@@ -34,3 +36,12 @@ def run_through_link(words: list[str]) -> int:
             # Ctrl-C reaches the command too, which says how to go on.
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             return command.wait()
+
+
+def _plain_folder() -> tempfile.TemporaryDirectory[str]:
+    """In the user's cache if it can be, since a cluster's nodes share that, and not /tmp."""
+    if is_startable(str(cache := cache_folder())):
+        with suppress(OSError):
+            cache.mkdir(parents=True, exist_ok=True)
+            return tempfile.TemporaryDirectory(dir=cache)
+    return tempfile.TemporaryDirectory(dir="/tmp")
