@@ -105,4 +105,5 @@ def _of_this_ontology(ids: pd.Series, rows: np.ndarray, ontology: Ontology) -> n
     """An id that names no class is missing if others with its prefix do, and else foreign."""
     prefixes = pd.Series([key_of(id_)[0] for id_ in ids.tolist()], dtype="str")
     own = _matchable(ontology) | ontology.classes["retired"].to_numpy()
-    return prefixes.isin(prefixes[(rows != ABSENT) & own[rows]]).to_numpy() & (ids != "").to_numpy()
+    used = prefixes[(rows != ABSENT) & own[rows]].unique()
+    return prefixes.isin(used).to_numpy() & (ids != "").to_numpy()

@@ -52,8 +52,9 @@ class Result:
     def load(
         cls, source: StrPath, target: StrPath, judged: StrPath, reference: StrPath | None
     ) -> Result:
-        sides = (Ontology.load(side, [*CLASS_COLUMNS, "names"]) for side in (source, target))
+        parts = [*CLASS_COLUMNS, "names"]
         columns = [*SIDES, *Verdict._fields, "relation", "final_confidence"]
+        sides = Ontology.load(source, parts), Ontology.load(target, parts)
         return cls(
             *sides, read_frame(judged, columns), Reference.load(reference) if reference else None
         )
