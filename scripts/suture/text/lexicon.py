@@ -124,9 +124,11 @@ def build_lexicon(
     names = pd.concat(
         usable_names(ontology, start, is_input=number < 2)
         for number, (ontology, start) in enumerate(zip(ontologies, class_starts, strict=False))
-    ).sort_values(["cls", "strength", "text"], ascending=[True, False, True])
-    text = pa.chunked_array(pa.array(names["text"], pa.large_string())).combine_chunks()
-    cls = names["cls"].to_numpy()
+    )
+    table = pa.Table.from_pandas(names, preserve_index=False).sort_by(
+        [("cls", "ascending"), ("strength", "descending"), ("text", "ascending")]
+    )
+    text, cls = table["text"].cast(pa.large_string()).combine_chunks(), table["cls"].to_numpy()
     side = np.searchsorted(class_starts, cls, side="right") - 1
     tokens = with_one_spelling(tokenise(text))
     branch = np.concatenate(
@@ -136,7 +138,7 @@ def build_lexicon(
     counts = tokens.counts
     keep = (np.diff(tokens.starts) > 0) & first_of_each(tokens.bags + cls.astype(np.uint64))
     keep &= _shares_vocabulary(counts, cls, class_starts)
-    strength = names["strength"].to_numpy()[keep]
+    strength = table["strength"].to_numpy()[keep]
     return Lexicon(
         words=tokens.vocabulary,
         word_hashes=tokens.word_hashes,

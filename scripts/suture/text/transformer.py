@@ -60,7 +60,8 @@ def encode_texts(
         network.to(device).eval()
         for start in range(0, len(missing), SHARD_TEXTS):
             part = missing[start : start + SHARD_TEXTS]
-            vectors = _mean_pooled(part, tokenizer, network)
+            with torch.no_grad():
+                vectors = _mean_pooled(part, tokenizer, network)
             _write_shard(shards, part, vectors)
             known.update(zip(part, vectors, strict=True))
     if not known:
@@ -102,7 +103,6 @@ def _fingerprint(model: StrPath) -> str:
     return hashlib.sha256(f"{identity} {MAX_TOKENS} cased".encode()).hexdigest()[:16]
 
 
-@torch.no_grad()
 def _mean_pooled(texts: list[str], tokenizer: Any, network: Any) -> np.ndarray:
     limit = min(MAX_TOKENS, tokenizer.model_max_length)
     tokens = tokenizer(texts, truncation=True, max_length=limit)["input_ids"]

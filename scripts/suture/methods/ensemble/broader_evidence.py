@@ -13,10 +13,10 @@ from suture.core.arrays import (
     group_max,
     group_rank,
     in_order,
-    join,
     pair_keys,
     row_dots,
     row_overlaps,
+    spans,
     split_keys,
 )
 from suture.methods.ensemble.coverage import uncovered
@@ -61,7 +61,9 @@ class BroaderEvidence:
         self.over_children = _best_of_rows(matched_children @ self.parents, 6)
         self.above_children = _best_of_rows(matched_children @ self.lineage, 24)
 
+        self.side = (np.arange(size) >= len(encoded.task.sides[0])).astype(int)
         self.agreement = [self._agreement(links) for links in (self.parents, self.lineage)]
+        self.generality = self._generality()
 
         lexicon = self.lexicon
         self.weight = np.linalg.norm(encoded.word_vectors, axis=1)
@@ -75,8 +77,9 @@ class BroaderEvidence:
         np.bitwise_or.at(self.bits, names, np.uint64(1) << (stems % 64).astype(np.uint64))
         usable = ((lexicon.strength >= RELATED) & ~lexicon.acronym)[: lexicon.input_names]
         rarest = (group_rank(names, -np.bincount(stems)[stems]) == 0) & usable[names]
-        self.keyed, self.usable = names[rarest], usable
-        self.keys = pair_keys(lexicon.side[self.keyed], stems[rarest])
+        keys = pair_keys(lexicon.side[names[rarest]], stems[rarest])
+        order = np.argsort(keys, kind="stable")
+        self.keys, self.keyed, self.usable = keys[order], names[rarest][order], usable
 
     def of(self, subjects: np.ndarray) -> pd.DataFrame:
         """A row for each candidate of each of these classes."""
@@ -131,7 +134,7 @@ class BroaderEvidence:
         images = csr_array(self.parents @ self.matches).sign()
         tried = np.diff(images.indptr)[cls] > 0
         held = row_overlaps(images, cls, links, partner) > 0
-        side = (cls >= len(self.encoded.task.sides[0])).astype(int)
+        side = self.side[cls]
         shares = (np.bincount(side, held, 2) + 2) / (np.bincount(side, tried, 2) + 4)
         # Coarse, or the trees would know each training task by it.
         return np.asarray((shares * 5).round() / 5)
@@ -139,21 +142,21 @@ class BroaderEvidence:
     def _contained(self, subjects: np.ndarray) -> tuple[csr_array, pd.DataFrame]:
         """The largest share of a subject's name that is a name of each class, and those names."""
         lexicon = self.lexicon
-        row_of = np.full(self.size, -1)
-        row_of[subjects] = np.arange(len(subjects))
-        own = np.flatnonzero((row_of[lexicon.cls[: lexicon.input_names]] >= 0) & self.usable)
+        row, own = spans(lexicon.name_starts[subjects], lexicon.name_counts[subjects])
+        row, own = row[self.usable[own]], own[self.usable[own]]
         place, stem = self.stems[own].nonzero()
         wanted = pair_keys(1 - lexicon.side[own[place]], stem)
-        asked, keyed = join(wanted, self.keys, MOST_WITH_WORD)
-        outer, inner = own[place[asked]], self.keyed[keyed]
-        fits = self.bits[inner] & ~self.bits[outer] == 0
-        outer, inner = outer[fits], inner[fits]
+        starts, ends = (np.searchsorted(self.keys, wanted, side) for side in ("left", "right"))
+        asked, keyed = spans(starts, (ends - starts) * (ends - starts <= MOST_WITH_WORD))
+        place, inner = place[asked], self.keyed[keyed]
+        fits = self.bits[inner] & ~self.bits[own][place] == 0
+        row, outer, inner = row[place[fits]], own[place[fits]], inner[fits]
         shared = row_overlaps(self.stems, outer, self.weighted, inner)
         share = shared / self.name_weight[outer]
         within = (shared > 0.999 * self.name_weight[inner]) & (share < 0.999)
         share *= 0.9 ** (6 - lexicon.strength[outer] - lexicon.strength[inner])
         order = np.flatnonzero(within)[np.argsort(-share[within], kind="stable")]
-        keys = pair_keys(row_of[lexicon.cls[outer[order]]], lexicon.cls[inner[order]])
+        keys = pair_keys(row[order], lexicon.cls[inner[order]])
         order, keys = order[first_of_each(keys)], keys[first_of_each(keys)]
         shares = csr_array((share[order], split_keys(keys)), (len(subjects), self.size))
         return shares, pd.DataFrame({"narrower": outer[order], "broader": inner[order]}, keys)
@@ -176,22 +179,27 @@ class BroaderEvidence:
             ("ancestors_kept", self.mapped_above, narrower, broader),
             ("lineage_shared", self.mapped_lineage, broader, narrower),
         ):
-            total = images.sum(axis=1)[own]
+            total = images[own].sum(axis=1)
             found = row_overlaps(images, own, self.lineage, other)
             shares[name] = np.where(total > 0, found / np.maximum(total, 1e-6), np.nan)
-        split = len(self.encoded.task.sides[0])
-        side = (np.arange(self.size) >= split).astype(int)
+        return shares | {
+            "parents_agree": self.agreement[0][self.side[narrower]],
+            "ancestors_agree": self.agreement[1][self.side[narrower]],
+            "matched": self.trust[broader],
+            **{name: values[broader] for name, values in self.generality.items()},
+        }
+
+    def _generality(self) -> dict[str, np.ndarray]:
+        """How much lies below each class, or NaN in an ontology with next to no hierarchy."""
+        side = self.side
         classes = np.bincount(side, self.named, 2)
         has_edges = np.bincount(side, np.diff(self.parents.indptr) * self.named, 2) > classes / 4
         below = self.lineage.T @ self.named.astype(np.float32)
-        known = np.where(has_edges[side[broader]], 1, np.nan)
-        return shares | {
-            "parents_agree": self.agreement[0][side[narrower]],
-            "ancestors_agree": self.agreement[1][side[narrower]],
-            "matched": self.trust[broader],
-            "child_count": known * np.log1p(np.diff(self.children.indptr))[broader],
-            "descendant_count": known * np.log(np.maximum(below, 1))[broader],
-            "generality": known * (below / np.maximum(classes[side], 100))[broader],
+        known = np.where(has_edges[side], 1, np.nan)
+        return {
+            "child_count": known * np.log1p(np.diff(self.children.indptr)),
+            "descendant_count": known * np.log(np.maximum(below, 1)),
+            "generality": known * (below / np.maximum(classes[side], 100)),
         }
 
     def _both_ways(self, first: np.ndarray, second: np.ndarray, values: np.ndarray) -> csr_array:

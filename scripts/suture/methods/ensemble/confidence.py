@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from suture.core.arrays import pair_keys
+from suture.core.threads import even_slices, in_threads
 from suture.methods.ensemble.context import context_evidence, without_rivals
 from suture.methods.ensemble.explanation import in_words, justifications
 from suture.methods.ensemble.partners import with_second_partners
@@ -10,6 +12,10 @@ from suture.methods.ensemble.penalties import unrelatedness, unsupported
 from suture.methods.ensemble.task import KNOWN, Task
 from suture.methods.ensemble.trees import IN_CONTEXT, Trees, probability
 
+CHUNK = 50_000
+# The evidence that is still needed once the trees have weighed it.
+KEPT = ["first", "second", "first_name", "second_name", "second_broader", "second_narrower"]
+KEPT += ["prior", "linked", "label_cosine", "label_designator_most", "parents_above_most"]
 COLUMNS = {
     "first": "int64",
     "second": "int64",
@@ -27,24 +33,26 @@ def exact_candidates(task: Task, evidence: pd.DataFrame, trees: Trees) -> pd.Dat
     if evidence.empty:
         return pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in COLUMNS.items()})
     # In one order, however they were shared among jobs.
-    pairs = evidence.sort_values(["first", "second"], ignore_index=True)
+    keys = pair_keys(evidence["first"].to_numpy(), evidence["second"].to_numpy())
+    pairs = evidence if (np.diff(keys) > 0).all() else evidence.iloc[np.argsort(keys)]
     pairs = pairs.assign(**context_evidence(task, pairs))
     pairs["prior"] -= unrelatedness(task.lexicon, pairs) + unsupported(task, pairs)
-    odds = trees.log_odds(IN_CONTEXT, pairs) + pairs["prior"].to_numpy()
-    order = np.argsort(-odds, kind="stable")
-    pairs, confidence = pairs.iloc[order], probability(odds[order].astype(float))
 
-    alone = confidence.copy()
-    contested = (pairs["rival_most"] > 0.05).to_numpy()
-    unopposed = without_rivals(pairs[contested])
-    alone[contested] = probability(
-        trees.log_odds(IN_CONTEXT, unopposed) + unopposed["prior"].to_numpy()
-    )
+    def weigh(chunk: slice) -> pd.DataFrame:
+        part = pairs.iloc[chunk]
+        odds = trees.log_odds(IN_CONTEXT, part) + part["prior"].to_numpy()
+        alone, contested = odds.copy(), (part["rival_most"] > 0.05).to_numpy()
+        unopposed = without_rivals(part[contested])
+        alone[contested] = trees.log_odds(IN_CONTEXT, unopposed) + unopposed["prior"].to_numpy()
+        words = {"justification": justifications(part), "evidence": in_words(task, part)}
+        return part[KEPT].assign(odds=odds.astype(float), alone=alone.astype(float), **words)
+
+    weighed = pd.concat(in_threads(weigh, even_slices(len(pairs), CHUNK)), ignore_index=True)
+    pairs = weighed.sort_values("odds", ascending=False, kind="stable")
+    confidence, alone = (probability(pairs[odds].to_numpy()) for odds in ("odds", "alone"))
     confidence, shareable = with_second_partners(task, pairs, confidence, alone)
     scored = pairs.assign(
         confidence=confidence,
-        justification=justifications(pairs),
-        evidence=in_words(task, pairs),
         shareable=shareable | (pairs["linked"].to_numpy() >= KNOWN),
     )
     table = scored[[*COLUMNS]].astype(COLUMNS)

@@ -88,4 +88,5 @@ def _structure(task: Task, ends: list[np.ndarray], trust: np.ndarray) -> dict[st
 
 
 def _both(name: str, ends: list[np.ndarray]) -> dict[str, np.ndarray]:
-    return {f"{name}_most": np.maximum(*ends), f"{name}_least": np.minimum(*ends)}
+    one, other = (end.astype(np.float32) for end in ends)
+    return {f"{name}_most": np.maximum(one, other), f"{name}_least": np.minimum(one, other)}

@@ -62,6 +62,11 @@ class Encoded:
         """Work out what threads will share, or each of them would."""
         return self.reader, self._definitions, self.task.edits, self.task.anchors
 
+    def release(self) -> None:
+        """Free the large arrays. They are made again if they are needed."""
+        for name in ("name_vectors", "reader", "_definitions"):
+            vars(self).pop(name, None)
+
     @cached_property
     def reader(self) -> Reader:
         """The judge, for pairs of the inputs' names, which it reads without their fillers."""

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from suture.core.arrays import group_max, group_sum, is_in, pair_keys, row_dots, spans
 from suture.methods.ensemble.background import background_evidence
@@ -35,7 +36,7 @@ class Comparer:
     def __init__(self, encoded: Encoded) -> None:
         self.encoded, self.task = encoded, (task := encoded.task)
         self.lexicon = lexicon = task.lexicon
-        self.vectors = name_vectors = encoded.name_vectors
+        self.vectors = encoded.name_vectors
         self.wording = Wording(task, encoded.word_vectors)
         self.languages = Languages(lexicon, encoded.models.words)
         self.handicap = HANDICAP[lexicon.strength] + ACRONYM_HANDICAP * lexicon.acronym
@@ -48,10 +49,11 @@ class Comparer:
         # In a list typed wholly in capitals, case says nothing.
         lower_case = np.bincount(lexicon.side, ~self.in_capitals & (lexicon.strength == LABEL), 2)
         self.typed_in_one_case = lower_case[lexicon.side] == 0
-        named = np.flatnonzero(lexicon.name_counts[: lexicon.class_starts[2]])
-        parents = task.parents[: lexicon.class_starts[2]][:, named]
-        self.parent_vectors = encode(parents, name_vectors[lexicon.name_starts[named]])
-        self.has_parent = np.diff(parents.indptr) > 0
+        named = np.flatnonzero(lexicon.name_counts[: task.size])
+        labels = (np.ones(len(named), np.float32), (named, lexicon.name_starts[named]))
+        shape = (lexicon.classes, lexicon.input_names)
+        self.parent_labels = task.parents[: task.size] @ csr_array(labels, shape)
+        self.has_parent = np.diff(self.parent_labels.indptr) > 0
         linked = task.links.index.to_numpy(np.int64)
         self.links = Tally(linked[:0], (linked, task.links.to_numpy()))
         is_label = lexicon.strength == LABEL
@@ -73,9 +75,7 @@ class Comparer:
             "stronger_name": lexicon.strength[best].max(axis=1),
             "acronym": lexicon.acronym[best].any(axis=1),
             "same_spelling": np.equal(*self.spelling[best].T),
-            "parent_cosine": np.where(
-                self.has_parent[pairs].all(axis=1), row_dots(self.parent_vectors, *pairs.T), np.nan
-            ),
+            "parent_cosine": self._parent_cosines(pairs),
             "same_order": np.equal(*lexicon.phrase[best].T) | ~np.equal(*lexicon.bag[best].T),
             "linked": self.links(pair_keys(*pairs.T)),
             "same_iri": is_in(pair_keys(*pairs.T), pair_keys(*self.task.same_iri.T)),
@@ -91,6 +91,13 @@ class Comparer:
         ends = {"first": pairs[:, 0], "second": pairs[:, 1]}
         ends |= {"first_name": best[:, 0], "second_name": best[:, 1], "edit": edits[: len(pairs)]}
         return pd.DataFrame(ends | {k: v.astype(np.float32) for k, v in evidence.items()})
+
+    def _parent_cosines(self, pairs: np.ndarray) -> np.ndarray:
+        both, cosines = self.has_parent[pairs].all(axis=1), np.full(len(pairs), np.nan)
+        rows, classes = pd.factorize(pairs[both].ravel())
+        vectors = encode(self.parent_labels[classes], self.vectors)
+        cosines[both] = row_dots(vectors, *rows.reshape(-1, 2).T)
+        return cosines
 
     def _compare_order(self, names: np.ndarray) -> dict[str, np.ndarray]:
         """Of names with the same words, those whose order or case surely matters, or surely not."""

@@ -63,6 +63,10 @@ def conclude(encoded: Encoded, near: pd.DataFrame, evidence: pd.DataFrame) -> pd
     task = encoded.task
     log.info("weighing %d pairs", len(evidence))
     exact = exact_candidates(task, evidence, encoded.models.trees)
-    classes = with_one_relation(task, exact, broader_candidates(encoded, near, exact))
+    # It is the largest table of all.
+    del evidence
+    broader = broader_candidates(encoded, near, exact)
+    encoded.release()
+    classes = with_one_relation(task, exact, broader)
     properties = property_candidates(task, classes, encoded.models.words)
     return pd.concat([classes, properties], ignore_index=True) if len(properties) else classes

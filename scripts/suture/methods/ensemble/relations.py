@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from suture.core.arrays import is_in, pair_keys
+from suture.core.arrays import first_of_each, is_in, pair_keys
 from suture.mappings.table import BROAD, EXACT, NARROW
 from suture.methods.ensemble.task import Task
 
@@ -33,7 +33,7 @@ def with_one_relation(task: Task, exact: pd.DataFrame, broader: pd.DataFrame) ->
     broader = broader.assign(
         source=rows[:, 0],
         target=rows[:, 1],
-        predicate=np.where(is_broad, BROAD, NARROW),
+        predicate=pd.array([NARROW, BROAD], "str").take(is_broad.astype(int)),
         shareable=False,
         p_exact=p_exact,
         p_broad=holds * is_broad,
@@ -41,9 +41,13 @@ def with_one_relation(task: Task, exact: pd.DataFrame, broader: pd.DataFrame) ->
     )
     stands = (p_exact < NEAR_MISS) | (p_exact < holds)
     stands &= ~is_in(keys, exact_keys[exact["shareable"]])
-    broader = broader[stands].sort_values(["predicate", "confidence"], ascending=[True, False])
     columns = ["source", "target", "predicate", "confidence", "justification", "evidence"]
     columns += ["shareable", "p_exact", "p_broad", "p_narrow"]
     both = pd.concat([broader[columns].astype(exact[columns].dtypes), exact[columns]])
-    distinct = both.drop_duplicates(["source", "target"])
-    return distinct.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
+    # The rows are chosen first and taken once, since their texts fill gigabytes in a large task.
+    confidence = both["confidence"].to_numpy()
+    rows = np.flatnonzero(stands)
+    rows = rows[np.lexsort((-confidence[rows], ~is_broad[rows]))]
+    rows = np.append(rows, np.arange(len(broader), len(both)))
+    rows = rows[first_of_each(np.append(keys, exact_keys)[rows])]
+    return both.iloc[rows[np.argsort(-confidence[rows], kind="stable")]].reset_index(drop=True)

@@ -50,7 +50,8 @@ class Trees:
 
 def as_table(evidence: Evidence, names: Sequence[str]) -> np.ndarray:
     """Rounded, or the last digit's noise between machines would send pairs down other branches."""
-    return np.column_stack([np.asarray(evidence[name], np.float32) for name in names]).round(3)
+    columns = np.stack([np.asarray(evidence[name], np.float32) for name in names])
+    return np.ascontiguousarray(columns.round(3, out=columns).T)
 
 
 def probability(odds: np.ndarray) -> np.ndarray:

@@ -7,8 +7,14 @@ from importlib import import_module
 MODULES = (
     "suture.workflow.forking.worker",
     "suture.ontology.cache",
+    "suture.ontology.syntax.obo",
+    "suture.ontology.syntax.rdf",
+    "suture.ontology.syntax.xml",
     "suture.methods.ensemble.matcher",
     "suture.selection.results",
+    "suture.mappings.bridge",
+    "suture.review.page.render",
+    "pyarrow.pandas_compat",
     "pyarrow.parquet",
 )
 # scipy and xgboost import these, and no job uses them.
