@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from inputs import DOID, Files, anatomy, fma
+from inputs import DOID, NCIT_DISEASES, Files, anatomy, fma
 from scoring import Row, save
 
 from suture.core.config import load
@@ -102,7 +102,7 @@ def curated(files: Files) -> Iterator[Row]:
     """The SSSOM's exact matches, against curators' sets."""
     sides = (
         obo(files, DOID),
-        read_ontology(files.given("ontologies/ncit-disease-2018-06-08.json.gz")),
+        read_ontology(files.given(NCIT_DISEASES)),
     )
     joined = files.curated("mondo_exactmatch_doid", "mondo_exactmatch_ncit")
     exact = judged(*sides).loc[lambda pairs: pairs["relation"] == EXACT]

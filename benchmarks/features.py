@@ -1,4 +1,4 @@
-"""Times each job of each feature, and the whole command, on generated pairs."""
+"""Times each job of each feature, and the whole `snakemake` command, on generated pairs."""
 
 import argparse
 import json
@@ -12,7 +12,7 @@ from pathlib import Path
 from generate import generate, sizes
 from scoring import Row, save
 from syntaxes import in_each_syntax
-from systems import Task, clear, match_command, measure, use_cores
+from systems import Task, clear, measure, use_cores
 
 from suture.core.config import WORKFLOW_DIR
 from suture.core.files import write_text
@@ -32,7 +32,7 @@ def prepare(folder: Path, size: tuple[int, int], seed: int) -> Task:
     return task
 
 
-def runs(name: str, command: list[str], task: Task, out: Path) -> Iterator[Row]:
+def runs(command: list[str], task: Task, out: Path) -> Iterator[Row]:
     """The command from an empty folder, then with nothing to do, then after new decisions."""
     costs, log = Path(os.environ["JOB_COSTS"]), out.with_name(f"{out.name}.log")
     clear(out, log)
@@ -42,9 +42,9 @@ def runs(name: str, command: list[str], task: Task, out: Path) -> Iterator[Row]:
         whole = {"rule": "(whole command)"} | asdict(measure(command, log, cwd=out))
         jobs = [json.loads(line) for line in costs.read_text().splitlines()]
         if allowed is not None and (needless := {job["rule"] for job in jobs} - allowed):
-            sys.exit(f"{name}, {when}: {', '.join(sorted(needless))} ran again")
-        print(f"{name}, {when}: {whole['seconds']:.1f} s", file=sys.stderr)
-        return [{"command": name, "run": when} | row for row in (*jobs, whole)]
+            sys.exit(f"{when}: {', '.join(sorted(needless))} ran again")
+        print(f"{when}: {whole['seconds']:.1f} s", file=sys.stderr)
+        return [{"run": when} | row for row in (*jobs, whole)]
 
     decisions = decisions_of(task)
     write_text(decisions, "subject_id\tobject_id\tpredicate_id\n")
@@ -80,8 +80,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     option = parser.add_argument
     option("--sizes", type=sizes, nargs="+", default=[(2_000, 2_000), (30_000, 30_000)])
-    option("--methods", nargs="+", default=METHODS, help="run together by snakemake")
-    option("--match", nargs="*", default=METHODS[:1], help="methods to run by suture match")
+    option("--methods", nargs="+", default=METHODS)
     option("--wordnet", type=Path, help="WordNet's folder, to harvest from")
     option("--seed", type=int, default=7)
     option("--cores", type=int, default=2)
@@ -95,14 +94,10 @@ def main() -> None:
     for size in given.sizes:
         folder = root / "x".join(map(str, size))
         task = prepare(folder, size, given.seed)
-        commands = {"snakemake": snakemake_command(task, given.methods, given.wordnet)}
-        for method in given.match:
-            extra = ["--method", method, "--decisions", str(decisions_of(task))]
-            commands[f"match-{method}"] = match_command(task, folder / f"match-{method}", extra)
-        for name, command in commands.items():
-            for row in runs(name, command, task, folder / name):
-                rows.append({"classes": folder.name} | row)
-                table = save(root / "features.tsv", rows)
+        command = snakemake_command(task, given.methods, given.wordnet)
+        for row in runs(command, task, folder / "run"):
+            rows.append({"classes": folder.name} | row)
+            table = save(root / "features.tsv", rows)
     print(table)
 
 

@@ -4,7 +4,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from systems import Task
@@ -14,6 +14,7 @@ from suture.core.files import atomic, open_content, write_text
 OBO = "http://purl.obolibrary.org/obo/"
 
 DOID = "doid-2024-01-31"
+NCIT_DISEASES = "ontologies/ncit-disease-2018-06-08.json.gz"
 LARGEBIO = "oaei/largebio/oaei_"
 
 
@@ -60,10 +61,14 @@ def labels_only(obo: str) -> str:
     return "\n".join("".join(kept.findall(part)) for part in (header, *live))
 
 
-def anatomy(files: Files, background: tuple[Path, ...] = ()) -> Task:
+def anatomy(files: Files) -> Task:
     names = ("mouse.owl", "human.owl", "reference.rdf")
     source, target, reference = (files.given(f"oaei/anatomy/{name}") for name in names)
-    return Task(source, target, (reference,), background=background, logmap_heap_gb=1)
+    return Task(source, target, (reference,), logmap_heap_gb=1)
+
+
+def with_uberon(files: Files) -> Task:
+    return replace(anatomy(files), background=(files.obo("uberon-2026-04-01"),))
 
 
 def fma(files: Files, other: str, logmap_heap_gb: int) -> Task:
@@ -114,9 +119,12 @@ Prepare = Callable[[Files], Task]
 
 TIMED: dict[str, Prepare] = {
     "anatomy": anatomy,
-    "anatomy-uberon": lambda files: anatomy(files, (files.obo("uberon-2026-04-01"),)),
+    "anatomy-python": lambda files: replace(anatomy(files), through_python=True),
+    "anatomy-uberon": with_uberon,
+    "anatomy-prepared": lambda files: replace(with_uberon(files), prepared=True),
     "fma-nci": lambda files: fma(files, "NCI", logmap_heap_gb=1),
     "fma-snomed": lambda files: fma(files, "SNOMED", logmap_heap_gb=3),
+    "doid-ncit": lambda files: Task(files.obo(DOID), files.given(NCIT_DISEASES), logmap_heap_gb=0),
     "mondo-mesh": mondo_mesh,
     "ncit-mondo": lambda files: Task(files.obo("ncit-labels-derived"), files.obo("mondo-derived")),
 }

@@ -1,6 +1,7 @@
 """Times `suture match` and LogMap in turn, on the same files and cores."""
 
 import argparse
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from systems import (
     SUTURE_ALIGNMENT,
     Cost,
     Task,
+    run_after_decisions,
     run_logmap,
     run_suture,
     use_cores,
@@ -19,9 +21,13 @@ from systems import (
 
 def compare(task: Task, out: Path, logmap: Path | None, repeats: int) -> list[Row]:
     costs: dict[str, list[Cost]] = {"suture": []}
-    alignments = {"suture": out / "suture" / SUTURE_ALIGNMENT}
+    alignments = {"suture": out / SUTURE_ALIGNMENT}
+    again, logmap = [], logmap if task.logmap_heap_gb else None
     for _ in range(repeats):
         costs["suture"].append(run_suture(task, out / "suture"))
+        shutil.copy(out / "suture" / SUTURE_ALIGNMENT, alignments["suture"])
+        if not task.through_python:
+            again.append(run_after_decisions(task, out / "suture"))
         if logmap:
             costs.setdefault("logmap", []).append(run_logmap(task, out / "logmap", logmap))
             alignments["logmap"] = out / "logmap" / LOGMAP_ALIGNMENT
@@ -31,6 +37,7 @@ def compare(task: Task, out: Path, logmap: Path | None, repeats: int) -> list[Ro
     rows: list[Row] = [
         {"task": out.name, "system": s} | medians(costs[s]) | figures[s] for s in costs
     ]
+    rows[0]["after_decisions"] = medians(again).get("seconds")
     if logmap:
         rows[0]["speedup"] = rows[1]["seconds"] / rows[0]["seconds"]
     return rows

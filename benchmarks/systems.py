@@ -12,7 +12,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import pandas as pd
 import psutil
 
 SAMPLE_SECONDS = 0.1
@@ -20,6 +22,8 @@ PR_SET_CHILD_SUBREAPER = 36
 LOGMAP_JAR = "logmap-matcher-4.0.jar"
 LOGMAP_ALIGNMENT = "logmap2_mappings.rdf"
 SUTURE_ALIGNMENT = "alignment.rdf"
+THROUGH_PYTHON = "import sys, suture; suture.match(*sys.argv[1:3], xrefs=False).write(sys.argv[3])"
+ACCEPTED, REJECTED = 80, 20
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,13 @@ class Task:
     partial: bool = False
     background: tuple[Path, ...] = ()
     # The heap that makes LogMap fastest. Too large a heap slows it, which would flatter us.
+    # Zero if LogMap cannot read the files.
     logmap_heap_gb: int = 8
     # References made from UMLS merge near synonyms, so a class there may have several partners.
     from_umls: bool = False
+    # Whether an earlier run has left the background in the cache.
+    prepared: bool = False
+    through_python: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,30 @@ def use_cores(count: int) -> None:
 
 
 def run_suture(task: Task, out: Path, extra: Sequence[str] = ()) -> Cost:
-    return _from_empty(match_command(task, out, extra), out, SUTURE_ALIGNMENT)
+    command = match_command(task, out, extra)
+    if task.through_python:
+        command = [sys.executable, "-c", THROUGH_PYTHON, *map(str, (task.source, task.target, out))]
+    with TemporaryDirectory() as cache:
+        command = ["env", f"XDG_CACHE_HOME={cache}", *command]
+        if task.prepared:
+            _from_empty(command, out, SUTURE_ALIGNMENT)
+        return _from_empty(command, out, SUTURE_ALIGNMENT)
+
+
+def run_after_decisions(task: Task, out: Path) -> Cost:
+    """Decide the least sure pairs that the run in `out` has published, and run it again."""
+    mappings = pd.read_csv(out / "mappings.sssom.tsv", sep="\t", dtype=str, skiprows=_header(out))
+    decided = mappings.sort_values("confidence")[: ACCEPTED + REJECTED]
+    decided["predicate_modifier"] = (["Not"] * REJECTED + [""] * ACCEPTED)[: len(decided)]
+    columns = ["subject_id", "predicate_id", "predicate_modifier", "object_id"]
+    decided[columns].to_csv(path := out / "decided.tsv", sep="\t", index=False)
+    command = match_command(task, out, ["--decisions", str(path)])
+    return measure(command, out.with_name(f"{out.name}-again.log"))
+
+
+def _header(out: Path) -> int:
+    with (out / "mappings.sssom.tsv").open(encoding="utf-8") as lines:
+        return sum(line.startswith("#") for line in lines)
 
 
 def match_command(task: Task, out: Path, extra: Sequence[str]) -> list[str]:
