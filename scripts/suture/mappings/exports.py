@@ -142,6 +142,7 @@ def _codings(iris: pd.Series) -> list[Any]:
 
 def _coding(iri: str) -> tuple[str, str]:
     """The code system and code of a class."""
+    # FHIR has a group with no target system for the classes that have no match.
     if iri == NO_TERM:
         return "", NO_TERM
     namespace, local = split(iri)
