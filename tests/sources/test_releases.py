@@ -44,6 +44,12 @@ def succeed(*args, config):
 
 def assert_accounts_for(changes, before, after):
     """`before` and `after` are exact pairs, so one that became a broad match is lost."""
+    # A pair that only enters or leaves the merged files is exact before and after.
+    changes = [
+        c
+        for c in changes
+        if c["change"] != "reclassified" or c["predicate_id"] != c["previous_predicate_id"]
+    ]
     for when, expected in ("previous_", before - after), ("", after - before):
         exact = [c for c in changes if c[f"{when}predicate_id"] == "skos:exactMatch"]
         pairs = [(c[f"{when}subject_id"], c[f"{when}object_id"]) for c in exact]
