@@ -92,6 +92,7 @@ class Naming:
         return candidates.drop_columns("text").append_column("text", texts)
 
     def _drafted(self, candidates: pa.Table) -> pa.Table:
+        """Gives each text its kind, and each class its label."""
         # RDF has no order, so equal claims to be the label are settled by the text alone.
         candidates = ascending(candidates, ["cls", "text"])
         texts = candidates["text"]
@@ -121,17 +122,7 @@ class Naming:
         labels = np.lexsort((*claims[::-1], cls))[np.diff(cls, prepend=-1) > 0]
         kind[labels], precedence[labels] = LABEL, FIRST
         stated = pa.table([cls, texts, kind, precedence], schema=DRAFT).filter(kept)
-
-        rows = np.fromiter(from_iri, int)
-        is_named, is_spelled = (np.isin(rows, found).tolist() for found in (cls, cls[like_iri]))
-        local = [
-            (row, name, LOCAL if named else LABEL, 0)
-            for (row, name), named, spelled in zip(
-                from_iri.items(), is_named, is_spelled, strict=True
-            )
-            if not named or (not spelled and len(name) > 2)
-        ]
-        return pa.concat_tables([stated, table_of(local, DRAFT)])
+        return pa.concat_tables([stated, _local_names(from_iri, cls, cls[like_iri])])
 
     def _names_from_iris(self, named: np.ndarray) -> dict[int, str]:
         if self._facts.is_terminology:
@@ -140,9 +131,8 @@ class Naming:
         # A table's id is a key of its author's choice, so beside a label it is no name.
         is_key = starts_with_any(iris, [self._facts.base]) & np.isin(np.arange(len(iris)), named)
         rows = np.flatnonzero(~is_key & ~matches(iris, OBO_ID))
-        scheme = min(
-            NUMBERING_SCHEME, max(2, (int((~is_key).sum()) - self._iris.null_count) // 2 + 1)
-        )
+        others = int((~is_key).sum()) - self._iris.null_count
+        scheme = min(NUMBERING_SCHEME, max(2, others // 2 + 1))
         return _names_in_iris(zip(rows.tolist(), iris.take(rows).to_pylist(), strict=True), scheme)
 
     def _undecorated(self, names: pa.Table) -> pa.Table:
@@ -178,6 +168,18 @@ def _translations(candidates: pa.Table) -> pa.Table:
     languages = pc.utf8_lower(pc.replace_substring_regex(found["language"], "[-_].*", ""))
     found = found.select(["cls", "text"]).append_column("language", languages)
     return first_rows(found, found.column_names)
+
+
+def _local_names(from_iri: dict[int, str], named: np.ndarray, spelled: np.ndarray) -> pa.Table:
+    """The name in an IRI is the label of a class with no other, and needless if one spells it."""
+    rows = np.fromiter(from_iri, int)
+    flags = (np.isin(rows, classes).tolist() for classes in (named, spelled))
+    local = [
+        (row, name, LOCAL if is_named else LABEL, LAST)
+        for (row, name), is_named, is_spelled in zip(from_iri.items(), *flags, strict=True)
+        if not is_named or (not is_spelled and len(name) > 2)
+    ]
+    return table_of(local, DRAFT)
 
 
 def _is_like_iri(cls: np.ndarray, texts: pa.ChunkedArray, from_iri: dict[int, str]) -> np.ndarray:

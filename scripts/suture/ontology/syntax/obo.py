@@ -87,6 +87,13 @@ def _plain(values: Column) -> Column:
     return rewritten(values, r"[!{\\]", lambda value: _unescaped(TRAILER.sub("", value)).strip())
 
 
+def _extracted(clauses: pa.Table, pattern: str) -> pa.Table:
+    """The clauses that match, with a column for each of the pattern's groups."""
+    groups = pc.extract_regex(clauses["value"], pattern)
+    columns = dict(zip(groups.type.names, groups.flatten(), strict=True))
+    return pa.table(columns | {"stanza": clauses["stanza"]}).drop_null()
+
+
 class _Reader:
     def __init__(self, stanzas: Stanzas, facts: Facts) -> None:
         self.stanzas, self.facts = stanzas, facts
@@ -131,11 +138,8 @@ class _Reader:
 
     def _property_values(self, *kinds: str) -> Iterator[tuple[int, str, str]]:
         """(stanza, property, text or IRI)"""
-        clauses = self._clauses("property_value", *kinds)
-        found = clauses.set_column(1, "v", pc.extract_regex(clauses["value"], PROPERTY_VALUE))
-        for at, name, text, other in each_row(
-            found.drop_null().flatten(), "stanza v.property v.text v.id"
-        ):
+        found = _extracted(self._clauses("property_value", *kinds), PROPERTY_VALUE)
+        for at, name, text, other in each_row(found, "stanza property text id"):
             yield at, name, self.iri(other) if other else _unescaped(text)
 
     def _read_header(self) -> None:
@@ -159,10 +163,10 @@ class _Reader:
         ids = self._clauses("id", TERM, RELATION)
         stanzas, names = ids["stanza"].to_numpy(), np.full(len(is_term), "", object)
         names[stanzas] = _plain(ids["value"]).to_numpy()
+        is_nameless = (names == "") & (is_term | self.is_kind[RELATION])
         faults = {
             "has two ids. Put [Term] before each term.": np.bincount(stanzas) > 1,
-            "has no id. The file may be cut off.": (names == "")
-            & (is_term | self.is_kind[RELATION]),
+            "has no id. The file may be cut off.": is_nameless,
         }
         for fault, has_it in faults.items():
             if has_it.any():
@@ -190,8 +194,8 @@ class _Reader:
             facts.add_texts(role, iris.take(clauses["stanza"]), texts)
         for tag, role in QUOTED_TAGS.items():
             quoted = self._quoted(self._clauses(tag, TERM, RELATION))
-            scopes = mapped(pc.utf8_upper(quoted["v.scope"]), SCOPES.get, pa.string())
-            texts = rewritten(quoted["v.text"], r"\\", _unescaped)
+            scopes = mapped(pc.utf8_upper(quoted["scope"]), SCOPES.get, pa.string())
+            texts = rewritten(quoted["text"], r"\\", _unescaped)
             facts.add_texts(scopes.fill_null(role), iris.take(quoted["stanza"]), texts)
         for at, name, text in self._property_values(TERM, RELATION):
             facts.annotate(self.iris[at], self.iri(name), text)
@@ -199,9 +203,10 @@ class _Reader:
     def _quoted(self, clauses: pa.Table) -> pa.Table:
         # Word processors curl the quotes.
         values = rewritten(clauses["value"], r'^[“”]|^"[^"]*$', lambda v: re.sub("[“”]", '"', v))
-        found = pc.extract_regex(values, QUOTED)
-        self.facts.skipped["synonyms and definitions that are not in quotes"] += found.null_count
-        return clauses.set_column(1, "v", found).drop_null().flatten()
+        found = _extracted(clauses.set_column(1, "value", values), QUOTED)
+        unquoted = len(clauses) - len(found)
+        self.facts.skipped["synonyms and definitions that are not in quotes"] += unquoted
+        return found
 
     def _read_logic(self) -> None:
         facts = self.facts
