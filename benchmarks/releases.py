@@ -27,12 +27,14 @@ FULL_NAME, SYNONYM, PREFERRED, ACCEPTABLE, US, GB, SAME_AS, INFERRED, MODULE = (
     for end in "003001 013009 548007 549004 509007 508004 527005 011006 207008".split()  # noqa: SIM905
 )
 READ = """
-import resource, sys, time
+import sys, time
 from suture.ontology.reading import read_ontology
 start = time.process_time()
 found = read_ontology(sys.argv[1], vocabulary=sys.argv[2:])
 found.save(sys.argv[1] + "-tables")
-seconds, megabytes = time.process_time() - start, resource.getrusage(0).ru_maxrss >> 10
+seconds = time.process_time() - start
+# getrusage would give the peak of the generating process, if that was higher.
+megabytes = int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]) >> 10
 counts = (f"{len(rows):,}" for rows in (found, found.names, found.edges))
 print(*counts, f"{seconds:.2f}", f"{megabytes:,}", sep=" | ")
 """
@@ -291,6 +293,36 @@ def fhir_xml(folder: Path, total: int) -> None:
     write_text(folder / "codes.xml", [start], concepts, ["</CodeSystem>"])
 
 
+def ncit_owl(folder: Path, total: int) -> None:
+    """RDF/XML in which, as in NCIt, most statements are annotations on synonyms."""
+    ncit = "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#"
+    start = (
+        f'<rdf:RDF xmlns="{ncit}" xmlns:owl="http://www.w3.org/2002/07/owl#"'
+        ' xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"'
+        ' xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#">\n'
+    )
+
+    def classes() -> Iterator[str]:
+        for n, parent, label, synonyms in tree(total, 6):
+            yield (
+                f'<owl:Class rdf:about="{ncit}C{n}"><rdfs:label>{label}</rdfs:label>'
+                f'<rdfs:subClassOf rdf:resource="{ncit}C{parent}"/><P97>{name() * 4}</P97>'
+                f"<NHC0>C{n}</NHC0>{''.join(f'<P90>{text}</P90>' for text in synonyms)}"
+                f'<rdfs:subClassOf><owl:Restriction><owl:onProperty rdf:resource="{ncit}R1"/>'
+                f'<owl:someValuesFrom rdf:resource="{ncit}C{rng.randrange(total)}"/>'
+                "</owl:Restriction></rdfs:subClassOf></owl:Class>\n"
+            )
+            for text in (label, *synonyms):
+                yield (
+                    f'<owl:Axiom><owl:annotatedSource rdf:resource="{ncit}C{n}"/>'
+                    f'<owl:annotatedProperty rdf:resource="{ncit}P90"/>'
+                    f"<owl:annotatedTarget>{text}</owl:annotatedTarget>"
+                    "<P383>SY</P383><P384>NCI</P384></owl:Axiom>\n"
+                )
+
+    write_text(folder / "Thesaurus.owl", [start], classes(), ["</rdf:RDF>"])
+
+
 def term_rows(total: int) -> Iterator[list[str]]:
     yield ["id", "label", "synonyms", "parent"]
     for n, parent, label, synonyms in tree(total, 2):
@@ -321,6 +353,7 @@ RELEASES = {
     snomed: (520_000, []),
     athena: (6_000_000, ["SNOMED"]),
     umls: (3_000_000, ["NCI"]),
+    ncit_owl: (190_000, []),
     loinc: (100_000, []),
     mesh_xml: (30_000, []),
     mesh_rdf: (30_000, []),
