@@ -176,3 +176,12 @@ def test_a_download_is_kept_only_in_a_cache_that_is_asked_for(tmp_path, monkeypa
         suture.match("obo:mouse.obo", HUMAN, cache="kept", **options)
         server.shutdown()
     assert pairs(suture.match("obo:mouse.obo", HUMAN, cache="kept", **options)) == found
+
+
+def test_the_default_method_needs_no_torch(tmp_path):
+    code = (
+        "import sys, suture; suture.match(*sys.argv[1:]).write('.'); print('torch' in sys.modules)"
+    )
+    command = [sys.executable, "-c", code, MOUSE, HUMAN]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "scripts"), "CUDA_VISIBLE_DEVICES": ""}
+    assert subprocess.check_output(command, cwd=tmp_path, env=environment, text=True) == "False\n"

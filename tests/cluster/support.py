@@ -48,8 +48,8 @@ def must(*command, **how):
     return result
 
 
-def suture(*words, cwd=None):
-    return run(*SUTURE, *words, cwd=cwd)
+def suture(*words, **how):
+    return run(*SUTURE, *words, **how)
 
 
 def rows(path):

@@ -6,11 +6,26 @@ from pathlib import Path
 
 import pytest
 
-from cluster.support import EXAMPLE, HUMAN, MOUSE, confidences, must, rows, suture
+from cluster.support import EXAMPLE, HUMAN, MOUSE, confidences, must, rows, suture, with_cache
 from suture.core.folder import MAIN_RESULTS
 from suture.workflow.cli import parser
 
 AWKWARD = 'é {x} l\'ü "q" $HOME'
+
+
+def test_a_background_is_read_once_and_the_users_own_terms_stay_out_of_the_cache(tmp_path):
+    cache = tmp_path / "cache"
+    background = shutil.copy(EXAMPLE / "vertebrate.ttl", tmp_path)
+
+    def run(out):
+        given = "match", MOUSE, HUMAN, "--background", background, "--out", out
+        assert suture(*given, cwd=tmp_path, env=with_cache(cache)).returncode == 0
+        log = (tmp_path / out / "logs/parse/background1.log").read_text()
+        return "prepared already" in log, (tmp_path / out / "mappings.sssom.tsv").read_bytes()
+
+    (was_kept, first), (is_kept, second) = run("a"), run("b")
+    assert (was_kept, is_kept) == (False, True) and first == second
+    assert len([*cache.rglob("classes.parquet")]) == 1
 
 
 def test_match_from_awkward_paths_then_a_failure(tmp_path):

@@ -32,6 +32,15 @@ def in_threads[Item, Result](
             pool.shutdown(cancel_futures=True)
 
 
+def beside[Result](work: Callable[[], Result], other: Callable[[], object]) -> Result:
+    """Do `work` here, where Ctrl-C reaches it, while another thread does the `other`."""
+    with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
+        begun = pool.submit(other)
+        result = work()
+        begun.result()
+    return result
+
+
 def even_slices(count: int, most: int) -> list[slice]:
     """Equal parts of at most `most` items. Their number is even, so two cores end together."""
     parts = 2 * -(-count // (2 * most))

@@ -16,6 +16,9 @@ from suture.workflow.configs import TASK
 MOST_ERROR_LINES = 4
 TRACEBACK = re.compile(r"$|  File |    |Traceback |During handling ")
 
+# These only keep the books, and their names would read as warnings or mean nothing.
+UNTOLD = ("note_no_reference", "pack_ontologies")
+
 Job = dict[str, Any]
 
 
@@ -48,7 +51,7 @@ class LogHandler(LogHandlerBase):
         match fields.get("event"):
             case LogEvent.JOB_INFO:
                 self.jobs[fields["jobid"]] = fields
-                if fields["output"]:
+                if fields["output"] and fields["rule_name"] not in UNTOLD:
                     tell(_describe(fields))
             case LogEvent.JOB_FINISHED:
                 self.failed.discard(fields["job_id"])
@@ -81,8 +84,10 @@ class LogHandler(LogHandlerBase):
 
 def _describe(job: Job) -> str:
     """A job in a few words, such as `parse source`."""
-    words = [*job["rule_name"].split("_"), *(v for v in job["wildcards"].values() if v != TASK)]
-    return " ".join(dict.fromkeys(words))
+    values = (value.removeprefix(f"{TASK}.") for value in job["wildcards"].values())
+    return " ".join(
+        dict.fromkeys([*job["rule_name"].split("_"), *(v for v in values if v != TASK)])
+    )
 
 
 def _logged_error(folder: Path, logs: list[str]) -> str:

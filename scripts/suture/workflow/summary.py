@@ -26,6 +26,9 @@ ALWAYS_COUNTED = ("mapping", "change")
 def counts(files: Iterable[Path]) -> Iterator[str]:
     """Lines such as `3 mappings: 2 exact, 1 broad`."""
     by_name = {path.name: path for path in files}
+    if by_name.keys() & {"terms.tsv", "audit.tsv"}:
+        # The user asked for those, and two counts of much the same would only puzzle.
+        by_name.pop("mappings.sssom.tsv", None)
     for name, (noun, column) in COUNTED.items():
         if name in by_name:
             kinds = _kinds(by_name[name], column)

@@ -210,6 +210,17 @@ def test_shards_give_what_one_job_gives(example, monkeypatch):
     pd.testing.assert_frame_equal(conclude(encoded, near, evidence), match(task))
 
 
+def test_any_number_of_threads_gives_one_result(example, monkeypatch):
+    monkeypatch.setattr("suture.methods.ensemble.matcher.CHUNK", 100)
+    monkeypatch.setattr("suture.methods.ensemble.candidates.GROUPED_FROM_PAIRS", 0)
+    found = []
+    for threads in (1, 4):
+        monkeypatch.setattr("suture.core.threads.allowed_threads", lambda threads=threads: threads)
+        found.append(match(Task(example[0], example[1], example[2:])))
+    assert (found[0]["p_exact"] > 0.5).sum() > 100
+    pd.testing.assert_frame_equal(*found, check_exact=True)
+
+
 def test_swapping_source_and_target_mirrors_the_exact_candidates(example):
     def exact(source, target, ends):
         candidates = match(Task(source, target, example[2:])).query("p_exact >= 0.5")

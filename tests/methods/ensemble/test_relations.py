@@ -59,6 +59,19 @@ def test_every_class_without_an_exact_match_has_a_broader_guess():
     assert {1, 2} <= set(candidates.query("predicate == 'skos:broadMatch'")["source"])
 
 
+def test_a_kind_of_thing_that_the_target_lacks_gets_no_broad_match():
+    substances = "glucose iron copper zinc lipid purine calcium sodium urea folate biotin lactate"
+    names = [f"{s} {kind}" for s in substances.split() for kind in ("deficiency", "intolerance")]
+    fluids = ("serum", "urine", "plasma", "saliva", "fasting")
+    assays = [f"{fluid} {name} measurement" for fluid in fluids for name in names]
+    source = table("A", [*names, *assays, *(f"severe congenital {name}" for name in names)])
+    broad = {
+        s for s, kind, _ in published(suture.match(source, table("B", names))) if kind == "broad"
+    }
+    assert not broad & {*assays}
+    assert len(broad) > len(names) / 2
+
+
 def test_required_pairs_are_scored_however_unlikely():
     sides = [ontology(base, {"1": "heart", "2": "xylophone"}) for base in ("s:", "t:")]
     found = match(Task(*sides, required=np.array([[0, 1]]))).query("source == 0 and target == 1")

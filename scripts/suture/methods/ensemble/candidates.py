@@ -28,6 +28,8 @@ LOWEST_COSINE = 0.35
 # A pair stays if, at either end, it is among this many best and this close to the best.
 MOST_PER_CLASS = 6
 WIDEST_MARGIN = 0.25
+# Under this cosine it must be among the best at both ends.
+WEAK_COSINE = 0.6
 # With more pairs of names than this, the CPU compares only those that have a like word.
 GROUPED_FROM_PAIRS, GROUPED_BLOCK = 50_000_000, 200_000
 
@@ -119,10 +121,13 @@ def class_pairs(task: Task, found: pd.DataFrame) -> np.ndarray:
     lexicon = task.lexicon
     best = found[found["cosine"] >= LOWEST_COSINE].groupby("pair")["cosine"].max()
     near, cosines = np.column_stack(split_keys(best.index.to_numpy())), best.to_numpy()
-    keep = np.zeros(len(near), bool)
+    keep, mutual = np.zeros(len(near), bool), np.ones(len(near), bool)
     for end in near.T:
         margin = group_max(end, cosines, lexicon.classes)[end] - cosines
-        keep |= (group_rank(end, cosines) < MOST_PER_CLASS) & (margin <= WIDEST_MARGIN)
+        among_best = group_rank(end, cosines) < MOST_PER_CLASS
+        keep |= among_best & (margin <= WIDEST_MARGIN)
+        mutual &= among_best
+    keep &= mutual | (cosines >= WEAK_COSINE)
     equal = lexicon.cls[equal_names(lexicon, lexicon.names_on(0), lexicon.names_on(1))]
     linked = np.column_stack(split_keys(task.links.index.to_numpy()))
     bridged, required = task.anchors.bridged(len(task.sides[0])), task.pairs_of(task.required)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from operator import call
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from suture.core.arrays import is_in, pair_keys, row_dots
 from suture.core.files import StrPath
 from suture.core.job import log
 from suture.core.tensors import write_arrays
-from suture.core.threads import in_threads
+from suture.core.threads import beside
 from suture.methods.ensemble.judge import Reader
 from suture.methods.ensemble.models import Models, shipped_models
 from suture.methods.ensemble.task import Task
@@ -43,7 +42,7 @@ class Encoded:
         encoded = cls(task, start, models, gpu)
         tune = partial(encoder.train, lexicon, task.parents, task.known, seed, start)
         # Tuning takes one core, so another prepares what does not depend on it.
-        encoded.word_vectors, _ = in_threads(call, [tune, encoded.prepare])
+        encoded.word_vectors = beside(tune, encoded.prepare)
         return encoded
 
     @classmethod
