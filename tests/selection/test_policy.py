@@ -62,6 +62,12 @@ def test_a_broad_match_is_merged_once_accepted_and_gives_way_once_rejected(tmp_p
     assert triples(run(ROWS, [(0, BROAD, 0, "Not")], tmp_path)) == triples(run(ROWS))
 
 
+def test_an_accepted_partner_ends_the_unreviewed_broad_and_narrow_matches_of_its_classes(tmp_path):
+    others = {(0, EXACT, 0), (1, CLOSE, 0), (2, EXACT, 1)}
+    assert triples(run(ROWS, [(2, EXACT, 1)], tmp_path)) == others
+    assert triples(run(ROWS, [(2, EXACT, 1), (2, BROAD, 5)], tmp_path)) == others | {(2, BROAD, 5)}
+
+
 def test_a_second_partner_accepted_as_exact_trades_places_with_the_first(tmp_path):
     found = triples(run(ROWS, [(1, EXACT, 0)], tmp_path))
     assert found == {(0, CLOSE, 0), (1, EXACT, 0), (2, BROAD, 5), (5, NARROW, 1)}

@@ -39,6 +39,7 @@ def relate(judged: pd.DataFrame, policy: Policy) -> pd.DataFrame:
     if not policy.get("exact_only"):
         relation = relation.mask(status.isin([INEXACT, DEMOTED]) & ~curated, CLOSE)
         has_exact = judged["proposed"] & (likely | ~judged["refused"])
+        has_exact |= ~judged["proposed"] & (decision == ACCEPTED)
         for predicate, side in (CLOSE, "source"), (BROAD, "source"), (NARROW, "target"):
             eligible = (judged["predicate"] == predicate) & (confidence >= broad_threshold)
             eligible &= decision.isin(["", DISPUTED, ACCEPTED, VERDICTS[predicate]])
