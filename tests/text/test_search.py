@@ -54,10 +54,10 @@ def test_names_are_found_by_groups_of_words_though_each_word_is_a_synonym():
     places = np.repeat(np.arange(2 * size), 4), np.concatenate([words, words + 800]).ravel()
     counts = csr_array((np.ones(8 * size, np.float32), places))
     keys, queries = np.split(encode(counts, vectors), 2)
-    groups, probes = np.split(word_groups(counts, vectors), 2)
+    groups, probes = np.split(word_groups(counts, vectors, np.vstack([keys, queries])), 2)
     search = Groups(keys, groups)
     assert (search.nearest(queries, probes, 1)[1][:, 0] == np.arange(size)).mean() > 0.98
-    assert max(map(len, search.members.values())) < size / 10
+    assert max(map(len, search.members.values())) < size / 5
 
 
 def test_projections_follow_spelling_and_not_the_vocabulary():

@@ -95,7 +95,7 @@ def _searches(
     is_large = len(points[0]) * len(points[1]) >= GROUPED_FROM_PAIRS
     if is_large and vectors is None and encoded.gpu is None:
         counts = lexicon.counts[: lexicon.input_names]
-        groups = np.split(word_groups(counts, encoded.word_vectors), split)
+        groups = np.split(word_groups(counts, encoded.word_vectors, encoded.name_vectors), split)
 
         def in_groups(keys: Groups, side: int, block: slice) -> Neighbours:
             return keys.nearest(points[side][block], groups[side][block], NEIGHBOURS)
