@@ -83,6 +83,9 @@ def test_the_reviews_go_as_the_page_says(steps, curator, tmp_path):
         assert listed[: len(step.table)] == [row[:3] for row in step.table]
         curator.press(*(row[3] for row in step.table))
         assert "Nothing left to review" in curator.text("#view")
+        for query, key in re.findall(r"Search for `(.*?)`.* with `(.)`", step.text):
+            curator.write("/", query)
+            curator.press(key)
         return verdicts(curator.export(tmp_path / "export.tsv"))
 
     def verdicts(table):
