@@ -12,4 +12,4 @@ with job(snakemake.log[0]):
     sides = Ontology.load(given.source, TO_EXPORT), Ontology.load(given.target, TO_EXPORT)
     judged = read_frame(given.judged, [*SHOWN, "justification"])
     alignment = Alignment(judged, read_frame(given.decided), *sides)
-    alignment.export(folder, read_provenance(given.provenance), snakemake.params.publish)
+    alignment.write(folder, read_provenance(given.provenance), snakemake.params.publish)

@@ -6,11 +6,12 @@ from suture.workflow.paths import as_input
 from suture.workflow.decisions import decision_checksums
 
 DECIDED = "work/tasks/{task}/{method}/decisions.parquet"
-RESULTS = {name: f"results/{{task}}/{{method}}/{name}" for name in result_names.EXPORTS}
+# `export` copies it, so that a folder of results is never part old and part new.
+PROVENANCE = "work/tasks/{task}/{method}/provenance.json"
+RESULTS = {name: f"results/{{task}}/{{method}}/{name}" for name in result_names.RESULT_FILES}
 MAPPINGS = RESULTS[result_names.MAPPINGS]
 REPAIRS = RESULTS[result_names.REPAIRS]
 DECISIONS_REPORT = RESULTS[result_names.DECISIONS_REPORT]
-PROVENANCE = "results/{task}/{method}/" + result_names.PROVENANCE
 # The tables that Snakemake's own report shows.
 FOR_REVIEW = {MAPPINGS: "mappings", REPAIRS: "repairs", DECISIONS_REPORT: "decisions"}
 

@@ -90,7 +90,7 @@ def test_a_curator_goes_from_release_to_release(upstream):
     Path("decisions.tsv").write_text(header + f"{OBO}A_4\tskos:broadMatch\t{OBO}B_4\n")
 
     # The second fails halfway, after the new release has been read, as a log cannot be written.
-    shutil.rmtree(blocked := Path("logs/align/t"))
+    shutil.rmtree(blocked := Path("logs/export/t"))
     blocked.touch()
     assert run_workflow(".", "update", config=config).returncode != 0
     assert not mappings.exists()
@@ -125,7 +125,7 @@ def test_a_curator_goes_from_release_to_release(upstream):
     # A replaced local file is a release too, however old its date.
     Path("b.obo").write_bytes(obo("B", "v2", organs | {1: "cor"}))
     os.utime("b.obo", (1, 1))
-    succeed(str(results / "changes.tsv"), config=config)
+    succeed(str(mappings), str(results / "changes.tsv"), config=config)
     assert "'heart' is now 'cor'" in (results / "changes.tsv").read_text()
     assert sorted(path.name for path in Path("history/t").iterdir()) == ["1", "2", "3"]
 

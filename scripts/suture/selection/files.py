@@ -11,11 +11,10 @@ REPAIRS = "repairs.tsv"
 DECISIONS_REPORT = "decisions_report.tsv"
 PROVENANCE = "provenance.json"
 
-EXPORTS = (
+RESULT_FILES = (
     *(MAPPINGS, REVIEWED, CANDIDATES, ALIGNMENT, BRIDGE, XREFS, CONCEPT_MAP),
-    *(REPAIRS, DECISIONS_REPORT),
+    *(REPAIRS, DECISIONS_REPORT, PROVENANCE),
 )
-RESULT_FILES = (*EXPORTS, PROVENANCE)
 
 # A sheet of terms with its answers.
 SHEETS = TERMS_TSV, TERMS_XLSX = "terms.tsv", "terms.xlsx"

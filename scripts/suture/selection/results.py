@@ -82,11 +82,6 @@ class Alignment:
 
     def write(self, folder: StrPath, provenance: Provenance, publish: Mapping[str, str]) -> None:
         """Write every one of RESULT_FILES. `publish` holds the reviewed set's header."""
-        self.export(folder, provenance, publish)
-        write_provenance(Path(folder, files.PROVENANCE), provenance)
-
-    def export(self, folder: StrPath, provenance: Provenance, publish: Mapping[str, str]) -> None:
-        """Write the EXPORTS, for which the ontologies need only their TO_EXPORT."""
         path, sides = Path(folder).joinpath, (self.source, self.target)
         # First, while the mapping table takes no room yet.
         write_table(path(files.CANDIDATES), self.candidates())
@@ -112,6 +107,7 @@ class Alignment:
         axioms = mappings.drop(columns=["subject_label", "object_label", "comment"])[merged]
         write_alignment_rdf(path(files.ALIGNMENT), axioms, provenance)
         write_bridge(path(files.BRIDGE), axioms, provenance)
+        write_provenance(path(files.PROVENANCE), provenance)
 
 
 def align(
