@@ -27,9 +27,8 @@ def test_umls_and_a_training_file_seed_biohan(tmp_path):
         "umls": {"release": str(EXAMPLE / "umls")},
     }
     tables = ["results/biohan-table2.tsv", "results/biohan-table3.tsv"]
-    run = run_workflow(
-        tmp_path, *tables, "results/ranking.tsv", "results/enriched/human.ttl", config=config
-    )
+    more = ["ranking.tsv", "enriched/human.ttl", "pair/biohan/mappings.sssom.tsv"]
+    run = run_workflow(tmp_path, *tables, *(f"results/{name}" for name in more), config=config)
     assert run.returncode == 0, run.stdout
 
     mappings = pd.read_csv(
