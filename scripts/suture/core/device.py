@@ -25,9 +25,7 @@ OLDEST_IN_CUDA_13 = (7, 5)
 @contextmanager
 def claim_device(gpus: int) -> Iterator[torch.device]:
     """The device for this job; `gpus` is its share of the `gpu` resource."""
-    allocation = os.environ.get("CUDA_VISIBLE_DEVICES")
-    if allocation is not None:
-        log.info("CUDA_VISIBLE_DEVICES=%s", allocation)
+    allocation = _logged_allocation()
     count = torch.cuda.device_count() if gpus and torch.cuda.is_available() else 0
     if not count:
         if gpus and has_gpu():
@@ -53,11 +51,20 @@ def claim_device(gpus: int) -> Iterator[torch.device]:
 def claim_gpu(gpus: int) -> Iterator["torch.device | None"]:
     """A GPU, or else None. Work that runs on numpy too is so spared the import of torch."""
     if not (gpus and has_gpu()):
+        _logged_allocation()
         log.info("running on the CPU")
         yield None
         return
     with claim_device(gpus) as device:
         yield None if device.type == "cpu" else device
+
+
+def _logged_allocation() -> str | None:
+    """The devices that a scheduler or the user has named, if any."""
+    allocation = os.environ.get("CUDA_VISIBLE_DEVICES")
+    if allocation is not None:
+        log.info("CUDA_VISIBLE_DEVICES=%s", allocation)
+    return allocation
 
 
 def _probe(index: int) -> str:
