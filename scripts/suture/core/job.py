@@ -48,7 +48,7 @@ def job(log_path: StrPath) -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Steps build millions of small objects and few cycles, so frequent collection is waste.
     gc.freeze()
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
     try:
         with working_here():
             yield

@@ -39,12 +39,14 @@ class Reasoner:
             for parent in parents:
                 self._children[parent].append(child)
         self._depth = _depths(self._children, theory.parents)
+        self._grouped = frozenset(theory.groups)
         self._marks: dict[int, Marks] = {}
         self._mappings_at: Links = defaultdict(list)
         self._unions: dict[tuple[Marks, Marks], tuple[Marks, list[int]]] = {}
         self._distinct: dict[Marks, Marks] = {}
-        # What `_undo` takes back: earlier marks, and lists that have grown by one.
-        self._overwritten: list[tuple[int, Marks]] = []
+        # What `_undo` takes back: nodes with their earlier marks, and lists that have grown by one.
+        self._overwritten: list[int] = []
+        self._earlier: list[Marks] = []
         self._grown: list[list[int]] = []
 
         marked = sorted(theory.groups.keys() | theory.by_operand.keys())
@@ -52,15 +54,13 @@ class Reasoner:
             self._absorb(node, frozenset({node}))
         self._spread(marked, stop_at_clash=False)
         self._overwritten.clear()
+        self._earlier.clear()
         self._grown.clear()
 
-    def unsatisfiable_with(self, mappings: Iterable[int]) -> list[int]:
-        """The classes that adding all these mappings would make unsatisfiable."""
-        start = self._position()
+    def force(self, mappings: Iterable[int]) -> list[int]:
+        """Add all these mappings, and give the classes that become unsatisfiable."""
         ends = [node for mapping in mappings for node in self._link(mapping)]
-        clashes = self._spread(ends, stop_at_clash=False)
-        self._undo(*start)
-        return clashes
+        return self._spread(ends, stop_at_clash=False)
 
     def add(self, mapping: int) -> Conflict | None:
         """Add the mapping if no class becomes unsatisfiable, and otherwise say why not."""
@@ -80,10 +80,11 @@ class Reasoner:
         return len(self._overwritten), len(self._grown)
 
     def _undo(self, overwritten: int, grown: int) -> None:
-        self._marks.update(reversed(self._overwritten[overwritten:]))
+        nodes, earlier = self._overwritten[overwritten:], self._earlier[overwritten:]
+        self._marks.update(zip(reversed(nodes), reversed(earlier), strict=True))
         for links in self._grown[grown:]:
             links.pop()
-        del self._overwritten[overwritten:], self._grown[grown:]
+        del self._overwritten[overwritten:], self._earlier[overwritten:], self._grown[grown:]
 
     def _append(self, links: list[int], item: int) -> None:
         links.append(item)
@@ -123,18 +124,17 @@ class Reasoner:
     def _absorb(self, node: int, passed: Marks) -> bool:
         """Give the node these marks, and those of the intersections it then falls under."""
         before = held = self._marks.get(node, NO_MARKS)
-        arriving = [passed]
+        arriving, unions = [passed], self._unions
         while arriving:
             key = (held, arriving.pop())
-            if key not in self._unions:
-                self._unions[key] = self._unite(*key)
-            held, subjects = self._unions[key]
+            held, subjects = unions.get(key) or unions.setdefault(key, self._unite(*key))
             for subject in subjects:
                 self._append(self._children[subject], node)
                 arriving.append(self._marks.get(subject, NO_MARKS))
         if held is before:
             return False
-        self._overwritten.append((node, before))
+        self._overwritten.append(node)
+        self._earlier.append(before)
         self._marks[node] = held
         return True
 
@@ -142,12 +142,14 @@ class Reasoner:
         """The union, and the subjects of the intersections that it completes."""
         if held is UNSATISFIABLE or passed is UNSATISFIABLE:
             return UNSATISFIABLE, []
-        gained = passed - held
-        if not gained:
+        if passed <= held:
             return held, []
+        gained = passed - held
         union = held | gained
-        groups, are_disjoint = self._theory.groups, self._theory.are_disjoint
-        if any(are_disjoint(a, b) for a in gained if a in groups for b in union if b in groups):
+        are_disjoint = self._theory.are_disjoint
+        if (new := gained & self._grouped) and any(
+            are_disjoint(a, b) for b in union & self._grouped for a in new
+        ):
             return UNSATISFIABLE, []
         touched = (i for mark in gained for i in self._theory.by_operand.get(mark, ()))
         subjects = sorted({i.subject for i in touched if i.operands <= union})

@@ -98,7 +98,7 @@ def _troubled_part(theory: Theory, edges: Sequence[Sequence[Edge]]) -> tuple[Rea
     for child, parent in chain.from_iterable(edges):
         partners[child].append(parent)
     theory = theory.pruned(set(partners))
-    unsatisfiable = Reasoner(theory, edges).unsatisfiable_with(range(len(edges)))
+    unsatisfiable = Reasoner(theory, edges).force(range(len(edges)))
     nodes = theory.above(unsatisfiable, partners)
     inside = [[edge for edge in own if edge[0] in nodes] for own in edges]
     return Reasoner(theory.within(nodes), inside), [m for m, own in enumerate(inside) if own]

@@ -1,6 +1,7 @@
 """Word vectors that need no corpus: random projections of a word and its character 4-grams."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,10 @@ def word_vectors(words: Sequence[str], dimensions: int, seed: int) -> np.ndarray
         (np.repeat(weights, DRAWS).astype(np.float32), buckets.ravel(), starts * DRAWS),
         shape=(len(words), BUCKETS),
     )
-    table = np.random.default_rng(seed).random((BUCKETS, dimensions), np.float32) - 0.5
-    vectors = mixture @ table
+    vectors = mixture @ _random_rows(dimensions, seed)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+@lru_cache(maxsize=1)
+def _random_rows(dimensions: int, seed: int) -> np.ndarray:
+    return np.random.default_rng(seed).random((BUCKETS, dimensions), np.float32) - 0.5

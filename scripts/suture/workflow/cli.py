@@ -1,9 +1,12 @@
 """The `suture` command."""
 
 import argparse
+import atexit
 import gc
 import logging
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -156,9 +159,19 @@ def main() -> NoReturn:
     logging.raiseExceptions = False
     sys.set_lazy_imports_filter(_is_lazy)
     sys.set_lazy_imports("all")
-    status = run_command(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    ended: list[int] = []
+    # Registered first, so that it runs after every other handler.
+    atexit.register(lambda: ended and _leave(*ended))
+    ended.append(run_command(sys.argv[1:]))
+    sys.exit(*ended)
+
+
+def _leave(status: int) -> NoReturn:
+    """End without taking the imported modules apart, which is 5% of a small run."""
+    logging.shutdown()
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
 
 
 def _is_lazy(importer: str | None, *_: object) -> bool:
