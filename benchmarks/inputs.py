@@ -119,7 +119,8 @@ Prepare = Callable[[Files], Task]
 
 TIMED: dict[str, Prepare] = {
     "anatomy": anatomy,
-    "anatomy-python": lambda files: replace(anatomy(files), through_python=True),
+    "anatomy-python": lambda files: replace(anatomy(files), through_python=True, product="m.tsv"),
+    "anatomy-python-files": lambda files: replace(anatomy(files), through_python=True),
     "anatomy-uberon": with_uberon,
     "anatomy-prepared": lambda files: replace(with_uberon(files), prepared=True),
     "fma-nci": lambda files: fma(files, "NCI", logmap_heap_gb=1),

@@ -9,7 +9,6 @@ from inputs import TIMED, Files
 from scoring import Row, figures_of, medians, save
 from systems import (
     LOGMAP_ALIGNMENT,
-    SUTURE_ALIGNMENT,
     Cost,
     Task,
     run_after_decisions,
@@ -21,11 +20,11 @@ from systems import (
 
 def compare(task: Task, out: Path, logmap: Path | None, repeats: int) -> list[Row]:
     costs: dict[str, list[Cost]] = {"suture": []}
-    alignments = {"suture": out / SUTURE_ALIGNMENT}
+    alignments = {"suture": out / task.product}
     again, logmap = [], logmap if task.logmap_heap_gb else None
     for _ in range(repeats):
         costs["suture"].append(run_suture(task, out / "suture"))
-        shutil.copy(out / "suture" / SUTURE_ALIGNMENT, alignments["suture"])
+        shutil.copy(out / "suture" / task.product, alignments["suture"])
         if not task.through_python:
             again.append(run_after_decisions(task, out / "suture"))
         if logmap:

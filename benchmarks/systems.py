@@ -22,7 +22,15 @@ PR_SET_CHILD_SUBREAPER = 36
 LOGMAP_JAR = "logmap-matcher-4.0.jar"
 LOGMAP_ALIGNMENT = "logmap2_mappings.rdf"
 SUTURE_ALIGNMENT = "alignment.rdf"
-THROUGH_PYTHON = "import sys, suture; suture.match(*sys.argv[1:3], xrefs=False).write(sys.argv[3])"
+THROUGH_PYTHON = """
+import sys, suture
+source, target, out, product = sys.argv[1:]
+result = suture.match(source, target, xrefs=False)
+if product.endswith(".tsv"):
+    result.mappings.to_csv(f"{out}/{product}", sep="\\t", index=False)
+else:
+    result.write(out)
+"""
 ACCEPTED, REJECTED = 80, 20
 
 
@@ -43,6 +51,8 @@ class Task:
     # Whether an earlier run has left the background in the cache.
     prepared: bool = False
     through_python: bool = False
+    # The file to score. Through Python, a TSV is the table of mappings alone.
+    product: str = SUTURE_ALIGNMENT
 
 
 @dataclass(frozen=True)
@@ -63,12 +73,13 @@ def use_cores(count: int) -> None:
 def run_suture(task: Task, out: Path, extra: Sequence[str] = ()) -> Cost:
     command = match_command(task, out, extra)
     if task.through_python:
-        command = [sys.executable, "-c", THROUGH_PYTHON, *map(str, (task.source, task.target, out))]
+        given = task.source, task.target, out, task.product
+        command = [sys.executable, "-c", THROUGH_PYTHON, *map(str, given)]
     with TemporaryDirectory() as cache:
         command = ["env", f"XDG_CACHE_HOME={cache}", *command]
         if task.prepared:
-            _from_empty(command, out, SUTURE_ALIGNMENT)
-        return _from_empty(command, out, SUTURE_ALIGNMENT)
+            _from_empty(command, out, task.product)
+        return _from_empty(command, out, task.product)
 
 
 def run_after_decisions(task: Task, out: Path) -> Cost:

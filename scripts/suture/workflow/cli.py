@@ -21,7 +21,15 @@ lazy from suture.workflow.launch import how_to_go_on
 
 ONTOLOGY = "a path, a URL or an OBO Foundry id"
 # These import much that a run never uses. Others, such as pandas, depend on their imports' order.
-LAZY_PACKAGES = ("suture", "snakemake", "nbformat", "smart_open", "tabulate", "yte")
+LAZY_PACKAGES: tuple[str, ...] = (
+    "suture",
+    "snakemake",
+    "nbformat",
+    "smart_open",
+    "tabulate",
+    "yte",
+)
+LAZY_PACKAGES += ("requests", "urllib3", "wcwidth")
 
 
 class Once(argparse.Action):
