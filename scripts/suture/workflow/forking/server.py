@@ -17,7 +17,8 @@ def start_server(cores: int) -> None:
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(cores)))
     # On a busy machine, threads that spin while they wait slow every job.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    # Arrow's own allocator holds on to what is freed, which numpy then cannot use.
+    # With one pool for all libraries and threads, each can use what another has freed.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # A file of the user's in the working folder must not be taken for a module.
     os.environ["PYTHONSAFEPATH"] = "1"
