@@ -15,6 +15,7 @@ lazy import rdflib
 from suture.core.config import FILE_KEYS, Config, load, require_known
 from suture.core.errors import ConfigError
 from suture.core.files import StrPath, write_text
+from suture.core.job import collecting_seldom
 from suture.core.schema.settings import Settings
 from suture.core.schema.tasks import Task
 from suture.methods.registry import METHODS
@@ -145,7 +146,7 @@ def calling(
     cache: StrPath | None,
     keywords: Mapping[str, Any],
 ) -> Iterator[Call]:
-    with TemporaryDirectory(prefix="suture-") as scratch:
+    with TemporaryDirectory(prefix="suture-") as scratch, collecting_seldom():
         room = Path(cache or scratch).expanduser()
         yield Call(source, target, keywords, room, Path(scratch))
 

@@ -32,6 +32,17 @@ def explained(error: SutureError | OSError) -> str:
 
 
 @contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """Steps build millions of small objects and few cycles, so frequent collection is waste."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
 def job(log_path: StrPath) -> Iterator[None]:
     """Log the block to `log_path`, warnings to the terminal too, and exit if it fails."""
     to_file = logging.FileHandler(log_path, mode="w", encoding="utf-8")
@@ -46,11 +57,9 @@ def job(log_path: StrPath) -> Iterator[None]:
     logging.raiseExceptions = False
     # A cancelled job then removes its half-written files.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Steps build millions of small objects and few cycles, so frequent collection is waste.
     gc.freeze()
-    gc.set_threshold(1_000_000, 50, 100)
     try:
-        with working_here():
+        with working_here(), collecting_seldom():
             yield
         log.info("done")
     except (SutureError, OSError) as error:
@@ -62,7 +71,7 @@ def job(log_path: StrPath) -> Iterator[None]:
         log.exception("error: unexpected failure; please report it with %s", log_path)
         sys.exit(1)
     finally:
-        # So is a last one on the way out. But without it Triton, which torch's optimizers
+        # A collection on the way out is waste. But without it Triton, which torch's optimizers
         # import, prints a page about leaks.
         if "triton" not in sys.modules:
             gc.freeze()
