@@ -21,15 +21,10 @@ lazy from suture.workflow.launch import how_to_go_on
 
 ONTOLOGY = "a path, a URL or an OBO Foundry id"
 # These import much that a run never uses. Others, such as pandas, depend on their imports' order.
-LAZY_PACKAGES: tuple[str, ...] = (
-    "suture",
-    "snakemake",
-    "nbformat",
-    "smart_open",
-    "tabulate",
-    "yte",
+LAZY_PACKAGES = (
+    *("suture", "snakemake", "nbformat", "smart_open", "tabulate", "yte"),
+    *("requests", "urllib3", "wcwidth"),
 )
-LAZY_PACKAGES += ("requests", "urllib3", "wcwidth")
 
 
 class Once(argparse.Action):
@@ -167,19 +162,20 @@ def main() -> NoReturn:
     logging.raiseExceptions = False
     sys.set_lazy_imports_filter(_is_lazy)
     sys.set_lazy_imports("all")
-    ended: list[int] = []
+    status: list[int] = []
     # Registered first, so that it runs after every other handler.
-    atexit.register(lambda: ended and _leave(*ended))
-    ended.append(run_command(sys.argv[1:]))
-    sys.exit(*ended)
+    atexit.register(_leave, status)
+    status.append(run_command(sys.argv[1:]))
+    sys.exit(*status)
 
 
-def _leave(status: int) -> NoReturn:
-    """End without taking the imported modules apart, which is 5% of a small run."""
-    logging.shutdown()
-    with suppress(OSError):
-        sys.stdout.flush()
-    os._exit(status)
+def _leave(status: list[int]) -> None:
+    """If the command has ended by itself, skip taking the modules apart: 5% of a small run."""
+    if status:
+        logging.shutdown()
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(*status)
 
 
 def _is_lazy(importer: str | None, *_: object) -> bool:

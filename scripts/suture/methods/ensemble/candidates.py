@@ -30,7 +30,7 @@ MOST_PER_CLASS = 6
 WIDEST_MARGIN = 0.25
 # Under this cosine it must be among the best at both ends.
 WEAK_COSINE = 0.6
-# With more pairs of names than this, the CPU compares only those that have a like word.
+# With more pairs of names than this, the CPU compares only those that share a group.
 GROUPED_FROM_PAIRS, GROUPED_BLOCK = 50_000_000, 200_000
 
 
