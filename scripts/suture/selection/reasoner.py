@@ -32,13 +32,13 @@ class Conflict:
 class Reasoner:
     """A theory to which mappings are added. A mapping is known by its place in `edges`."""
 
-    def __init__(self, theory: Theory, edges: Sequence[Sequence[Edge]]) -> None:
+    def __init__(self, theory: Theory, edges: Sequence[Sequence[Edge]] = ()) -> None:
         self._theory, self._edges = theory, edges
         self._children: Links = defaultdict(list)
         for child, parents in theory.parents.items():
             for parent in parents:
                 self._children[parent].append(child)
-        self._depth = _depths(self._children, theory.parents)
+        self._rank = _ranks(self._children, theory.parents)
         self._grouped = frozenset(theory.groups)
         self._marks: dict[int, Marks] = {}
         self._mappings_at: Links = defaultdict(list)
@@ -57,18 +57,16 @@ class Reasoner:
         self._earlier.clear()
         self._grown.clear()
 
-    def force(self, mappings: Iterable[int]) -> list[int]:
-        """Add all these mappings, and give the classes that become unsatisfiable."""
-        ends = [node for mapping in mappings for node in self._link(mapping)]
-        return self._spread(ends, stop_at_clash=False)
+    def unsatisfiable(self) -> list[int]:
+        return [node for node, marks in self._marks.items() if marks is UNSATISFIABLE]
 
     def add(self, mapping: int) -> Conflict | None:
         """Add the mapping if no class becomes unsatisfiable, and otherwise say why not."""
         start = self._position()
-        clashes = self._spread(self._link(mapping), stop_at_clash=True)
-        if not clashes:
+        clash = self._spread(self._link(mapping), stop_at_clash=True)
+        if clash is None:
             return None
-        conflict = self._explain(clashes[0])
+        conflict = self._explain(clash)
         self._undo(*start)
         return conflict
 
@@ -97,14 +95,13 @@ class Reasoner:
             self._append(self._mappings_at[child], mapping)
         return [parent for _, parent in self._edges[mapping]]
 
-    def _spread(self, changed: Iterable[int], stop_at_clash: bool) -> list[int]:
-        """Pass marks down from these nodes. Returns the classes that became unsatisfiable."""
-        marks, children, depth = self._marks, self._children, self._depth
-        # Shallowest first, so that a class mostly hears of all its marks at once.
+    def _spread(self, changed: Iterable[int], stop_at_clash: bool) -> int | None:
+        """Pass marks down from these nodes. Returns the unsatisfiable class that stopped it."""
+        marks, children, rank = self._marks, self._children, self._rank
+        # Parents first, so that a class mostly hears of all its marks at once.
         waiting = {node for node in changed if marks.get(node)}
-        queue = [(depth.get(node, 0), node) for node in waiting]
+        queue = [(rank.get(node, 0), node) for node in waiting]
         heapify(queue)
-        clashes = []
         while queue:
             node = heappop(queue)[1]
             waiting.remove(node)
@@ -112,14 +109,12 @@ class Reasoner:
             for child in children.get(node, ()):
                 if marks.get(child) is passed or not self._absorb(child, passed):
                     continue
-                if marks[child] is UNSATISFIABLE:
-                    clashes.append(child)
-                    if stop_at_clash:
-                        return clashes
+                if stop_at_clash and marks[child] is UNSATISFIABLE:
+                    return child
                 if child not in waiting and child in children:
                     waiting.add(child)
-                    heappush(queue, (depth.get(child, 0), child))
-        return clashes
+                    heappush(queue, (rank.get(child, 0), child))
+        return None
 
     def _absorb(self, node: int, passed: Marks) -> bool:
         """Give the node these marks, and those of the intersections it then falls under."""
@@ -193,13 +188,17 @@ class Reasoner:
         return None
 
 
-def _depths(children: Links, parents: Links) -> dict[int, int]:
-    """How far each class that has children lies from a root."""
-    level = [node for node in children if node not in parents]
-    depths = dict.fromkeys(level, 0)
-    for node in level:
-        for child in children[node]:
-            if child in children and child not in depths:
-                depths[child] = depths[node] + 1
-                level.append(child)
-    return depths
+def _ranks(nodes: Iterable[int], parents: Links) -> dict[int, int]:
+    """Numbers the nodes and their ancestors, each after its parents as far as cycles allow."""
+    ranks: dict[int, int] = {}
+    pending = [(node, False) for node in nodes]
+    seen = set()
+    while pending:
+        node, is_ready = pending.pop()
+        if is_ready:
+            ranks[node] = len(ranks)
+        elif node not in seen:
+            seen.add(node)
+            pending.append((node, True))
+            pending += [(parent, False) for parent in parents.get(node, ())]
+    return ranks

@@ -21,7 +21,7 @@ from suture.mappings.verdicts import VERDICTS
 from suture.ontology.model import ALL_DISJOINT, Ontology
 from suture.selection.cover import cheap_cover
 from suture.selection.reasoner import Conflict, Reasoner
-from suture.selection.theory import Edge, Links, Merged, Theory
+from suture.selection.theory import Edge, Merged, Theory
 
 MAX_ROUNDS = 12
 # The verdicts that put a pair into the merged files.
@@ -94,12 +94,9 @@ def _costs(mapped: pd.DataFrame) -> list[int]:
 
 def _troubled_part(theory: Theory, edges: Sequence[Sequence[Edge]]) -> tuple[Reasoner, list[int]]:
     """A reasoner for the part of the theory that can be in a conflict, and the mappings there."""
-    partners: Links = defaultdict(list)
-    for child, parent in chain.from_iterable(edges):
-        partners[child].append(parent)
-    theory = theory.pruned(set(partners))
-    unsatisfiable = Reasoner(theory, edges).force(range(len(edges)))
-    nodes = theory.above(unsatisfiable, partners)
+    theory = theory.pruned({child for child, _ in chain.from_iterable(edges)})
+    with_all = theory.with_edges(chain.from_iterable(edges))
+    nodes = with_all.above(Reasoner(with_all).unsatisfiable())
     inside = [[edge for edge in own if edge[0] in nodes] for own in edges]
     return Reasoner(theory.within(nodes), inside), [m for m, own in enumerate(inside) if own]
 

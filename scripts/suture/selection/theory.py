@@ -49,14 +49,20 @@ class Theory:
         """For two classes that are in some group."""
         return first != second and not self.groups[first].isdisjoint(self.groups[second])
 
-    def above(self, nodes: Iterable[int], partners: Links) -> set[int]:
+    def with_edges(self, edges: Iterable[Edge]) -> Theory:
+        parents = dict(self.parents)
+        for child, parent in edges:
+            parents[child] = [*parents.get(child, ()), parent]
+        return Theory(parents, self.groups, self.intersections)
+
+    def above(self, nodes: Iterable[int]) -> set[int]:
         """The nodes and every class that reasoning about them can reach."""
         reached = set(nodes)
         pending = list(reached)
         while pending:
             node = pending.pop()
             defined = [i.subject for i in self.by_operand.get(node, ()) if i.operands <= reached]
-            for parent in (*self.parents.get(node, ()), *partners.get(node, ()), *defined):
+            for parent in (*self.parents.get(node, ()), *defined):
                 if parent not in reached:
                     reached.add(parent)
                     pending.append(parent)
