@@ -77,3 +77,10 @@ def test_classes_with_one_name_get_one_vector(model, tmp_path):
     names = transformer_vectors(source, target, model, tmp_path, CPU)
     classes = names.pooled()
     np.testing.assert_allclose(classes[:2] @ classes[2:].T, [[-1, 1], [1, -1]], atol=1e-3)
+
+
+def test_a_downloaded_model_is_as_readable_as_any_new_file(model, tmp_path):
+    transformer.download_model(str(model), tmp_path / "copy")
+    (tmp_path / "copy/new").touch()
+    assert (tmp_path / "copy/model.safetensors").exists()
+    assert len({path.stat().st_mode for path in (tmp_path / "copy").iterdir()}) == 1

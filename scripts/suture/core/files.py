@@ -53,16 +53,30 @@ def files_under(folder: Path) -> list[Path]:
 
 
 @contextmanager
-def atomic(path: StrPath) -> Iterator[Path]:
-    """Give a scratch path to write, which becomes `path` only if the block succeeds."""
+def atomic(path: StrPath, mode: int = 0o666) -> Iterator[Path]:
+    """Give a scratch file to write, which becomes `path` only if the block succeeds.
+
+    It gets `mode` less the umask, also where a library puts a private file in its place.
+    """
     final = Path(path)
     final.parent.mkdir(parents=True, exist_ok=True)
     scratch = final.with_name(f".{os.getpid()}.partial.{final.name}")
     try:
+        scratch.touch(mode)
+        usual = scratch.stat().st_mode
         yield scratch
+        if scratch.stat().st_mode != usual:
+            scratch.chmod(usual)
         scratch.replace(final)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def copy_files(folder: Path, copy: Path) -> None:
+    """Copy what a folder holds without its permissions, so that the umask decides them."""
+    for file in files_under(folder):
+        with atomic(copy / file.relative_to(folder)) as scratch:
+            file.copy(scratch)
 
 
 def write_text(path: StrPath, text: str) -> None:

@@ -121,8 +121,7 @@ class ResultFolder:
         record = self._read()
         before = [_digest(self.path / name)] if (self.path / name).exists() else []
         self._save(record | {name: [*before, hashlib.sha256(content).hexdigest()]})
-        with atomic(self.path / name) as scratch:
-            scratch.touch(mode)
+        with atomic(self.path / name, mode) as scratch:
             scratch.write_bytes(content)
 
     def _is_free(self, name: str, record: Record) -> bool:

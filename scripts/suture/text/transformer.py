@@ -12,6 +12,7 @@ import os
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ import torch
 import transformers
 
 from suture.core.errors import SutureError
-from suture.core.files import StrPath, atomic, sha256
+from suture.core.files import StrPath, atomic, copy_files, sha256
 from suture.core.job import log
 from suture.core.progress import progress
 
@@ -37,8 +38,11 @@ def model_named(encoder: str) -> str | None:
 
 def download_model(name: str, folder: StrPath) -> None:
     """Save a model of the hub and its tokenizer to `folder`, the weights as safetensors."""
-    for part in _load(name, local_files_only=False):
-        part.save_pretrained(folder)
+    # By way of a copy, since the library makes the weights private.
+    with TemporaryDirectory(dir=Path(folder).parent) as scratch:
+        for part in _load(name, local_files_only=False):
+            part.save_pretrained(scratch)
+        copy_files(Path(scratch), Path(folder))
 
 
 def encode_texts(

@@ -2,10 +2,10 @@
 
 import shlex
 from argparse import Namespace
-lazy import shutil
 
 from suture.core.config import WORKFLOW_DIR
 from suture.core.errors import SutureError
+from suture.core.files import copy_files
 from suture.core.folder import MATCH_CONFIG
 from suture.workflow.configs import audit_config, map_config, match_config, starter_config
 lazy from suture.workflow.launch import run_new_task, run_project, run_saved_task
@@ -45,6 +45,6 @@ def init(args: Namespace) -> None:
     for taken in (path, example, args.folder / MATCH_CONFIG):
         if taken.exists(follow_symlinks=False):
             raise SutureError(f"{taken} exists already. Move it away, or name another folder.")
-    shutil.copytree(WORKFLOW_DIR / "resources" / "example", example)
+    copy_files(WORKFLOW_DIR / "resources" / "example", example)
     path.write_text(starter_config(), encoding="utf-8")
     print(f"Wrote {path}. Edit it, or try it as it is: suture run {shlex.quote(str(args.folder))}")

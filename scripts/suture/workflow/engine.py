@@ -56,8 +56,7 @@ def run_workflow(
     command = _command_line(request) if request.options or request.profile else None
     narrator.LogHandler.latest = None
     with chdir(folder), hooks.launching(on_start), _interruptible(end_children=bool(command)):
-        with atomic(CLEAN_CONFIG) as scratch:
-            scratch.touch(0o600)
+        with atomic(CLEAN_CONFIG, 0o600) as scratch:
             scratch.write_text(dump(config), encoding="utf-8")
         with hooks.PLAIN_LAUNCH.set(not command):
             succeeded = _through_command(command) if command else _through_api(request)
