@@ -110,6 +110,14 @@ def test_an_option_of_one_value_cannot_be_repeated(option, capsys):
     assert f"{option} takes one value" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("command", ["match", "map", "audit", "init", "run", "update"])
+def test_only_match_offers_the_options_that_the_others_would_ignore(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        parser().parse_args([command, "--help"])
+    offered = capsys.readouterr().out
+    assert ("--no-xrefs" in offered) == ("--method" in offered) == (command == "match")
+
+
 def test_python_may_lie_in_a_folder_with_a_space(tmp_path):
     (tmp_path / AWKWARD).symlink_to(sys.prefix)
     python = tmp_path / AWKWARD / "bin" / Path(sys.executable).name

@@ -53,28 +53,26 @@ def parser() -> argparse.ArgumentParser:
         option(command, "--profile", "NAME", "'slurm', or a Snakemake profile of your own")
         return command
 
-    def one_task(name: str, purpose: str, any_method: bool = True) -> argparse.ArgumentParser:
+    def one_task(name: str, purpose: str) -> argparse.ArgumentParser:
         """A command that makes one task of its arguments, and runs it in --out."""
         command = launching(name, purpose)
         option(command, "--out", "DIR", "where results go", dest="folder", type=Path, required=True)
         repeatable(command, "--background", "an ontology whose synonyms may help")
-        option(command, "--reference", "FILE", "an alignment to evaluate against")
-        if any_method:
-            option(command, "--method", "NAME", "default: ensemble")
-        else:
-            command.set_defaults(method=None)
+        option(command, "--reference", "FILE", "right answers to evaluate against")
         repeatable(command, "--decisions", "pairs you have accepted or rejected")
-        command.add_argument(
-            "--no-xrefs", action="store_true", help="ignore cross-references between the two"
-        )
         option(command, "--configfile", "FILE", "any other settings")
+        command.set_defaults(method=None, no_xrefs=False)
         return command
 
     match = one_task("match", "align two ontologies")
+    option(match, "--method", "NAME", "default: ensemble")
+    match.add_argument(
+        "--no-xrefs", action="store_true", help="ignore cross-references between the two"
+    )
     match.add_argument("source", metavar="SOURCE", help=ONTOLOGY)
     match.add_argument("target", metavar="TARGET", help="likewise")
 
-    audit = one_task("audit", "check a published mapping set", any_method=False)
+    audit = one_task("audit", "check a published mapping set")
     audit.add_argument(
         "mappings",
         metavar="MAPPINGS",
@@ -84,7 +82,7 @@ def parser() -> argparse.ArgumentParser:
     audit.add_argument("source", metavar="SOURCE", help=ONTOLOGY)
     audit.add_argument("target", metavar="TARGET", help="likewise")
 
-    terms = one_task("map", "map a column of free-text terms", any_method=False)
+    terms = one_task("map", "map a column of free-text terms")
     terms.add_argument("terms", metavar="TERMS", type=text, help="a text file, CSV, TSV or xlsx")
     terms.add_argument(
         "targets", metavar="TARGET", nargs="+", help=f"{ONTOLOGY}; the preferred one first"
