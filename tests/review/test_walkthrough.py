@@ -75,6 +75,21 @@ def test_the_next_release_changes_what_the_page_says(steps):
     assert any((step.results / "history").glob("*/1/*/mappings.sssom.tsv"))
 
 
+@pytest.mark.parametrize("title", ["Match", "Publish"])
+def test_the_report_shows_the_published_confidences(steps, curator, title):
+    results = steps[title].results
+    curator.open(results / "report.html")
+    published = {
+        (row["subject_label"], row["object_label"]): f"{float(row['confidence']):.2f}"
+        for row in rows(results / "mappings.sssom.tsv")
+    }
+    # In a conflict, and decided.
+    name = "cuneiform" if title == "Match" else "liver median lobe"
+    curator.write("/", name)
+    shown = {(row[0], row[1]): row[2] for row in curator.rows() if (row[0], row[1]) in published}
+    assert any(name in pair for pair in shown) and shown.items() <= published.items()
+
+
 def test_the_reviews_go_as_the_page_says(steps, curator, tmp_path):
     def review(step):
         shutil.copy(step.results / "report.html", tmp_path)

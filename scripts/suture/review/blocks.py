@@ -119,7 +119,8 @@ def pairs_block(queue: pd.DataFrame) -> Block:
     kinds = _coded(pd.Series(listed).str.replace(PARTICULARS, r"\1", regex=True))
     return {
         **{name: queue[name].astype(int) for name in ("source", "target", "reason", "published")},
-        "permille": (queue["confidence"] * 1000).round().fillna(-1).astype(int),
+        # With the files' four decimals, as rounding twice could give another second one.
+        "score": (queue["confidence"].astype(float) * 10_000).round().fillna(-1).astype(int),
         **texts,
         "kinds": kinds | {"codes": kinds["codes"][codes]},
     }

@@ -136,6 +136,8 @@ class Content:
             judged, policy["threshold"], changed, np.concatenate(linked), task.get("terms", False)
         )
         del judged
+        # Shown as published, which a conflict or a decision has changed.
+        queue["confidence"] = queue["final_confidence"]
         queue, claims = (queue, []) if audit is None else audit_queue(queue, audit)
         is_first = method == next(iter(task["runs"]))
         has_queue = is_first or len(queue) <= self._spare_pairs

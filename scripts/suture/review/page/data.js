@@ -256,7 +256,7 @@ export const loadOntology = memoised(
 );
 
 /**
- * @typedef {Record<Side | "reason" | "permille" | "published", number[]>
+ * @typedef {Record<Side | "reason" | "score" | "published", number[]>
  *   & Record<"proposal" | "evidence" | "kinds" | "conflict" | "axiom" | "note", Coded>
  *   & {claims: Claim[]}} PairsBlock
  */
@@ -287,7 +287,7 @@ export class Run {
     this.pairs = block.source.map((row, i) => ({
       source: row,
       target: block.target[i],
-      score: block.permille[i] < 0 ? null : block.permille[i] / 1000,
+      score: block.score[i] < 0 ? null : block.score[i] / 10_000,
       reason: INDEX.reasons[block.reason[i]],
       proposal: decoded(block.proposal, i),
       published: block.published[i] === 1,
