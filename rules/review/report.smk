@@ -53,6 +53,15 @@ def reported_files(wildcards):
     return list(dict.fromkeys(files))
 
 
+def files_beside_report(wildcards):
+    """What must agree with the report. A whole run makes those anyway, and side by side with it."""
+    asked = set(workflow.dag_settings.targets) if workflow.dag_settings else set()
+    if not asked or asked & {"all", "update"}:
+        return []
+    folders = {Path("results", *run) for run in RUNS}
+    return [path for path in FINAL_TARGETS if not callable(path) and Path(path).parent in folders]
+
+
 rule pack_ontologies:
     """The part of the report that no decision changes."""
     input:
@@ -79,6 +88,7 @@ rule pack_ontologies:
 rule report:
     input:
         runs=reported_files,
+        beside=files_beside_report,
         packed=list(PACKED.values()),
         evaluation=list(SHOWN_EVALUATION.values()),
     output:
