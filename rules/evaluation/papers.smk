@@ -133,6 +133,7 @@ if TERM_LISTS:
     rule parse_term_list:
         input:
             file=ontology_file,
+            opened=BOOKS_OPENED,
         output:
             tables=directory(ONTOLOGY),
         log:

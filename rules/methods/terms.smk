@@ -45,6 +45,7 @@ ruleorder: gather_terms > match_gather
 rule read_terms:
     input:
         sheet=ontology_file,
+        opened=BOOKS_OPENED,
     output:
         tables=directory(ONTOLOGY),
     log:
@@ -72,6 +73,7 @@ rule prepare_targets:
     input:
         files=target_files,
         imports=imports_of_targets,
+        opened=BOOKS_OPENED,
     output:
         tables=directory(ONTOLOGY),
         prepared=directory(PREPARED),

@@ -30,6 +30,7 @@ rule parse:
     input:
         file=ontology_file,
         imports=imported_files,
+        opened=BOOKS_OPENED,
     output:
         tables=directory(ONTOLOGY),
     log:

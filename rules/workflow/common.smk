@@ -9,6 +9,8 @@ sys.path.insert(0, str(Path(workflow.basedir, "scripts")))
 
 from suture.core.errors import SutureError
 from suture.core import config as configuration
+from suture.core.files import write_text
+from suture.core.folder import STATE
 from suture.core.job import tell
 from suture.methods.registry import METHODS, policy_of
 from suture.core.code import code_digest
@@ -43,6 +45,12 @@ REQUIRED = "work/tasks/{task}/required.parquet"
 # The rows of the set that a task audits.
 CLAIMS = "work/tasks/{task}/claims.parquet"
 JUDGED = "work/tasks/{task}/{method}/judged.parquet"
+
+# Snakemake's hidden files say what each result was made with. In a copy without them it would miss
+# new decisions or settings, so each first step has this input, which is then newer than its output.
+BOOKS_OPENED = str(STATE / "opened")
+if not os.path.exists(BOOKS_OPENED):
+    checked(write_text, BOOKS_OPENED, "")
 
 
 wildcard_constraints:

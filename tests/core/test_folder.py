@@ -1,12 +1,11 @@
 """Only what suture wrote is ever replaced, and never an input."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 
-from suture.core.folder import MAIN_RESULTS, Refusal, ResultFolder
+from suture.core.folder import MAIN_RESULTS, RECORD, Refusal, ResultFolder
 
 RUN = "results/match/exact"
 NAMES = [*MAIN_RESULTS, "reviewed.sssom.tsv"]
@@ -81,8 +80,14 @@ def test_a_stale_file_that_is_an_input_or_was_edited_is_not_deleted(top):
     assert sorted(top.glob("*.stale")) == [edited, given]
 
 
-def test_a_folder_copied_without_its_hidden_files_is_recognised(top):
-    shutil.rmtree(top / ".snakemake")
+def test_a_damaged_record_is_named(top):
+    (top / RECORD).write_text("<<<<<<< HEAD")
+    with pytest.raises(Refusal, match=RECORD):
+        run(top, "second")
+
+
+def test_a_folder_without_its_record_is_recognised(top):
+    (top / RECORD).unlink()
     (top / "reviewed.sssom.tsv").write_text("edited")
     run(top, "second")
     assert [(top / name).read_text() for name in NAMES] == ["second"] * 3 + ["edited"]

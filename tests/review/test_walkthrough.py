@@ -75,19 +75,15 @@ def test_the_next_release_changes_what_the_page_says(steps):
     assert any((step.results / "history").glob("*/1/*/mappings.sssom.tsv"))
 
 
-@pytest.mark.parametrize("title", ["Match", "Publish"])
-def test_the_report_shows_the_published_confidences(steps, curator, title):
+@pytest.mark.parametrize(("title", "name"), [("Match", "cuneiform"), ("Publish", "liver median")])
+def test_the_report_shows_the_published_confidence_of_a_conflict_and_a_decision(
+    steps, curator, title, name
+):
     results = steps[title].results
     curator.open(results / "report.html")
-    published = {
-        (row["subject_label"], row["object_label"]): f"{float(row['confidence']):.2f}"
-        for row in rows(results / "mappings.sssom.tsv")
-    }
-    # In a conflict, and decided.
-    name = "cuneiform" if title == "Match" else "liver median lobe"
     curator.write("/", name)
-    shown = {(row[0], row[1]): row[2] for row in curator.rows() if (row[0], row[1]) in published}
-    assert any(name in pair for pair in shown) and shown.items() <= published.items()
+    [row] = [row for row in rows(results / "mappings.sssom.tsv") if name in row["subject_label"]]
+    assert curator.text(".score strong") == f"{float(row['confidence']):.2f}"
 
 
 def test_the_reviews_go_as_the_page_says(steps, curator, tmp_path):

@@ -70,6 +70,27 @@ def test_match_copies_up_no_empty_table_and_none_of_an_earlier_run(tmp_path):
     assert not {"biohan-table3.tsv", "evaluation.tsv", "calibration.tsv"} & names
 
 
+def test_a_copy_without_hidden_files_keeps_edits_and_takes_new_decisions(tmp_path):
+    first, copy = tmp_path / "first", tmp_path / "copy"
+    words = ["match", MOUSE, HUMAN, "--method", "exact", "--out"]
+    assert suture(*words, first).returncode == 0
+    shutil.copytree(first, copy, ignore=shutil.ignore_patterns(".snakemake"))
+    edited = copy / "results/match/exact/candidates.tsv"
+    edited.write_text("mine")
+    words += [copy, "--decisions", EXAMPLE / "decisions.sssom.tsv"]
+    assert f"{edited} was edited" in suture(*words).stderr
+    assert edited.read_text() == "mine"
+    edited.unlink()
+    assert suture(*words).returncode == 0
+
+    # No date shows that these results are behind.
+    shutil.rmtree(copy / ".snakemake")
+    (tmp_path / "more.yaml").write_text("tasks: {match: {publish: {title: Mine}}}")
+    assert suture(*words, "--configfile", tmp_path / "more.yaml").returncode == 0
+    assert "title: Mine" in (copy / "reviewed.sssom.tsv").read_text()
+    assert suture("run", copy).stderr == ""
+
+
 def test_init_then_update_then_run_with_nothing_to_do(tmp_path):
     assert suture("init", tmp_path).returncode == 0
     config = tmp_path / "config.yaml"

@@ -17,6 +17,8 @@ MAIN_RESULTS = ("mappings.sssom.tsv", "alignment.rdf", "report.html")
 MATCH_CONFIG = "match.yaml"
 STALE = ".stale"
 STATE = Path(".snakemake/suture")
+# Not hidden, so that it goes along with every copy of the files that it protects.
+RECORD = "suture-files.json"
 
 # In the record, in place of a checksum: a working file, or a result that a job is now writing.
 ANY_CONTENT = "*"
@@ -34,7 +36,7 @@ class ResultFolder:
     def __init__(self, path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
         self.path = Path(path)
         self.inputs = _Inputs(inputs)
-        self.record_path = self.path / STATE / "written.json"
+        self.record_path = self.path / RECORD
 
     def require_no_input_among(self, names: Iterable[str]) -> None:
         for name in names:
@@ -137,15 +139,21 @@ class ResultFolder:
         return _digest(path) if name.startswith("results/") and path.is_file() else ANY_CONTENT
 
     def _save(self, record: Record) -> None:
-        write_text(self.record_path, json.dumps(record, indent=0))
+        write_text(self.record_path, json.dumps(record, indent=0, sort_keys=True))
 
     def _read(self) -> Record:
-        if self.record_path.exists():
+        if not self.record_path.exists():
+            return self._recovered()
+        try:
             return dict(json.loads(self.record_path.read_bytes()))
-        return self._recovered()
+        except ValueError, TypeError:
+            raise Refusal(
+                f"{self.record_path} is not the record that suture wrote. Restore it, or copy any "
+                "results that you have edited and delete it."
+            ) from None
 
     def _recovered(self) -> Record:
-        """The record of a folder that 0.1.0 wrote, or that was copied without its hidden files."""
+        """The record of a folder that 0.1.0 wrote, or from which it was deleted."""
         signs = (".snakemake/suture.lock", "results/sources.lock.yaml")
         if not any((self.path / sign).exists() for sign in signs):
             return {}
