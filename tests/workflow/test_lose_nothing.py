@@ -66,6 +66,9 @@ class Curator:
         given = self.chance.sample(self.decision_files, self.chance.randint(1, 2))
         self.command(self.matching(given), given)
 
+    def match_without_the_option(self):
+        self.command(self.matching([]), self.given)
+
     def match_with_a_result_as_decisions(self):
         result = self.out / self.chance.choice(["", "results/match/exact"]) / "reviewed.sssom.tsv"
         if result.exists() and result not in self.broken:
@@ -140,6 +143,7 @@ class Curator:
 
     def matching(self, given):
         words = ["match", self.source, self.target, "--out", self.out, "--method", "exact"]
+        words += ["--forget-decisions"] * bool(given)
         return words + [word for path in given for word in ("--decisions", path)]
 
     def command(self, words, given, may_fail=False):
@@ -178,6 +182,7 @@ class Curator:
 
 WEIGHTS = {
     Curator.match: 2,
+    Curator.match_without_the_option: 2,
     Curator.update: 4,
     Curator.decide: 2,
     Curator.replace_an_input: 3,

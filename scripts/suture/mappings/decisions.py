@@ -14,6 +14,7 @@ from suture.core.files import StrPath
 from suture.mappings import dates
 from suture.mappings.candidates import ACCEPTED, DEMOTED, PAIR, REJECTED
 from suture.mappings.disputes import settle
+from suture.mappings.lineage import lineage
 from suture.mappings.reading import read_mappings
 from suture.mappings.recognising import ENDS, recognise
 from suture.mappings.resolving import ABSENT, turned
@@ -80,10 +81,13 @@ def load_decisions(paths: Sequence[StrPath], source: Ontology, target: Ontology)
         written = by_text(written, source) if is_term_list(source) else written
         # Results hold no local path, so files of one name are told apart by their place.
         name += f" ({number})" * (base_names.count(name) > 1)
-        tables.append(_decided(recognise(written, source, target), name, written.attrs))
+        # The file's header and versions ride on its first row, for the report's export to keep.
+        header = [line for line in written.attrs.get("metadata", ()) if line.startswith("#")]
+        riders = {"metadata": "\n".join(header), "lineage": " ".join(lineage(path))}
+        tables.append(_decided(recognise(written, source, target), name, riders))
         days += _days(written["mapping_date"].tolist())
     if not tables:
-        texts = dict.fromkeys(("detail", "decision", "fate", "file", "metadata"), "")
+        texts = dict.fromkeys(("detail", "decision", "fate", "file", "metadata", "lineage"), "")
         nothing = mapping_table({"subject": []})
         return nothing.assign(source=ABSENT, target=ABSENT, backwards=False, **texts)
     decided = settle(pd.concat(tables, ignore_index=True), days)
@@ -153,7 +157,7 @@ def in_force(decided: pd.DataFrame) -> pd.DataFrame:
     return decided[decided["fate"].isin(IN_FORCE)]
 
 
-def _decided(rows: pd.DataFrame, name: str, attrs: dict) -> pd.DataFrame:
+def _decided(rows: pd.DataFrame, name: str, riders: dict[str, str]) -> pd.DataFrame:
     """One file's recognised rows, each with its verdict and its fate so far."""
     predicates, no_term = rows["predicate_id"], _names_no_term(rows)
     idle = predicates.isin(["", UNKNOWN]) | (no_term & rows["negated"])
@@ -171,15 +175,16 @@ def _decided(rows: pd.DataFrame, name: str, attrs: dict) -> pd.DataFrame:
     )
     # A relation whose inverse is not known must stay the way round that it was written.
     one_way = rows["turned"] & ~predicates.isin(["", *SYMMETRIC, *INVERSES])
-    # The file's own header rides on its first row, for the report's export to keep.
-    header = "\n".join(line for line in attrs.get("metadata", ()) if line.startswith("#"))
     decided = turned(rows, one_way.to_numpy()).assign(
         decision=pd.array(decision, "str"),
         fate=pd.array(fate, "str"),
         detail=rows["detail"].mask(idle & ~is_note, NO_VERDICT),
         backwards=one_way,
         file=name,
-        metadata=pd.array([header if row == 0 else "" for row in range(len(rows))], "str"),
+        **{
+            column: pd.array([text if row == 0 else "" for row in range(len(rows))], "str")
+            for column, text in riders.items()
+        },
     )
     decided.attrs = {}
     return decided.drop(columns=["turned", "mirrored", "followed"])

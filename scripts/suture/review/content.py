@@ -101,6 +101,7 @@ class Content:
             # Unlike a version or a checksum, this lasts from one release to the next.
             "identity": [name, *(next(iter(used), "") for used in namespaces)],
             "decisions_files": [Path(path).name for path in files["decisions"]],
+            "lineage": " ".join(decided["lineage"].unique()).split(),
             "decisions": len(decided),
             "strayed_decisions": int(decided["fate"].isin([CANNOT_APPLY, FOLLOWED]).sum()),
             "sample_iris": [

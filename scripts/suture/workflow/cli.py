@@ -59,7 +59,12 @@ def parser() -> argparse.ArgumentParser:
         option(command, "--out", "DIR", "where results go", dest="folder", type=Path, required=True)
         repeatable(command, "--background", "an ontology whose synonyms may help")
         option(command, "--reference", "FILE", "right answers to evaluate against")
-        repeatable(command, "--decisions", "pairs you have accepted or rejected")
+        repeatable(command, "--decisions", "pairs you have accepted or rejected; DIR remembers it")
+        command.add_argument(
+            "--forget-decisions",
+            action="store_true",
+            help="drop the decisions files that DIR remembers",
+        )
         option(command, "--configfile", "FILE", "any other settings")
         command.set_defaults(method=None, no_xrefs=False)
         return command

@@ -7,12 +7,9 @@ from pathlib import Path
 from suture.core.config import Config
 from suture.core.errors import SutureError
 from suture.core.files import sha256
-from suture.core.folder import STATE, Refusal
-from suture.sources.digests import read_record, write_record
+from suture.core.folder import Refusal
+from suture.workflow.succession import FORGET, FORGETTING, LastRead, require_nothing_undone
 lazy from suture.mappings.decisions import check_decisions
-
-# For each task, the checksums of the files that its last run read.
-READ_BEFORE = STATE / "decisions.json"
 
 
 def decision_files(task: Config) -> list[Path]:
@@ -31,37 +28,42 @@ def decision_checksums(task: Config) -> dict[str, str]:
 
 
 def check_decision_files(tasks: Config) -> list[str]:
-    """Refuse a file that is malformed or has gone, and give a notice for each that is yet to come.
+    """Refuse a file that is malformed, has gone or is an outdated export, and give any notices.
 
-    A task that has stopped naming any gets a notice too, as an earlier command is easily repeated.
     A missing file may be a mistyped name for any that the last run read and this one would not.
     """
-    record, notices = read_record(READ_BEFORE), []
+    notices = []
     for name, task in tasks.items():
-        present = decision_checksums(task)
-        lost = record[name].keys() - present.keys() if name in record else _had_decisions(name)
+        last, present = LastRead(name), decision_checksums(task)
+        changed = [path for path in present if present[path] not in last.checksums.values()]
+        for path in map(Path, changed):
+            _require_readable(path, "terms" in task)
+        lost = not FORGETTING.get() and (
+            last.checksums.keys() - present.keys() if last.record.exists() else _had_decisions(name)
+        )
         if lost and not decision_files(task):
             notices.append(
                 f"{name}: the last run applied decisions, and this one is given none."
-                " To keep them, name their file again, as --decisions or the task's `decisions`."
+                " To keep them, name their file again as the task's `decisions`."
             )
         for path in decision_files(task):
             if str(path) in present:
-                if present[str(path)] not in record.get(name, {}).values():
-                    _require_readable(path, "terms" in task)
                 continue
             if lost:
                 raise Refusal(
                     f"{no_such_file(path)} The last run of '{name}' applied decisions that this "
-                    "one would drop. Correct the path, or take it out of the config."
+                    f"one would drop. Put it back or name its new place. To drop them, add {FORGET}"
+                    ", or in a config take the file out."
                 )
             notices.append(f"{no_such_file(path)} Its decisions apply once it is saved there.")
+        if changed and not FORGETTING.get():
+            require_nothing_undone([*map(Path, present)], last, "terms" in task)
     return notices
 
 
 def note_decision_files(tasks: Config) -> None:
-    read = {name: decision_checksums(task) for name, task in tasks.items()}
-    write_record(READ_BEFORE, read_record(READ_BEFORE) | read)
+    for name, task in tasks.items():
+        LastRead(name).note(decision_checksums(task))
 
 
 def no_such_file(path: Path) -> str:

@@ -40,8 +40,8 @@ def counts(files: Iterable[Path]) -> Iterator[str]:
 def next_step(folder: Path, report: Path, decisions: list[Path], own_config: Path | None) -> str:
     """`decisions` are the files that the config names, and `own_config` is one to be edited."""
     run = shlex.join(["suture", "run", str(folder)])
-    # The export holds the rows of all files. A result that was passed back is no place for it.
-    if len(decisions) == 1 and decisions[0].name != "reviewed.sssom.tsv":
+    # Saved over a file, the export would wipe out what was typed there since the report was built.
+    if len(decisions) == 1 and not (folder / decisions[0]).exists():
         then = f"save the export as {folder / decisions[0]}, and run: {run}"
     elif own_config:
         then = f"name the export as a task's `decisions` in {own_config}, and run: {run}"

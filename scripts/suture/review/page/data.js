@@ -39,6 +39,7 @@ import { byId } from "./dom.js";
  * @property {string[]} identity
  * @property {string[]} sharing The tasks whose decisions go in one export.
  * @property {string[]} decisions_files
+ * @property {string[]} lineage The versions of those files, and those that they were made from.
  * @property {Record<string, string>} prefixes
  * @property {RunSummary[]} runs
  */

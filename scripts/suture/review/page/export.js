@@ -3,6 +3,8 @@
 import { NO_TERM, Prefixes } from "./data.js";
 import { counted, h, notify, oneLine } from "./dom.js";
 import { loadLedger } from "./ledger.js";
+import { MARK, noteExport, versionOf } from "./lineage.js";
+import { today } from "./rows.js";
 import { VERDICTS, author } from "./session.js";
 /** @import { Task } from "./data.js" */
 /** @import { Ledger } from "./ledger.js" */
@@ -77,7 +79,7 @@ function splitMetadata(lines) {
   const indentOf = (/** @type {string} */ line) => line.slice(1).search(/[^ ]/);
   const margin = Math.min(...lines.filter((line) => /^# *\w+:/.test(line)).map(indentOf));
   let inCurieMap = false;
-  for (const line of lines.filter((text) => text.slice(1).trim())) {
+  for (const line of lines.filter((text) => text.slice(1).trim() && !text.startsWith(MARK))) {
     const text = line.slice(1 + Math.min(margin, indentOf(line)));
     if (/^\S/.test(text)) inCurieMap = text.startsWith("curie_map:");
     const [, name, iri] = text.match(/^\s+["']?([\w.-]+)["']?:\s+["']?([^\s"']+)/) ?? [];
@@ -111,7 +113,7 @@ function sssomRecord(row, prefixes, isMerger) {
   return record;
 }
 
-/** @type {(rows: Row[], ledger: Ledger) => {text: string, count: number}} */
+/** @type {(rows: Row[], ledger: Ledger) => {header: string[], table: string[]}} */
 function sssomFile(rows, { task, metadata }) {
   const earlier = metadata.map(splitMetadata);
   const declaredEarlier = Object.assign({}, ...earlier.map((file) => file.prefixes).reverse());
@@ -136,35 +138,41 @@ function sssomFile(rows, { task, metadata }) {
   const declared = [...prefixes.namespaces].filter(([name]) => used.has(name)).sort();
   // Curators who started from one file each bring its rows back.
   const body = new Set(records.map((r) => columns.map((name) => cell(r[name])).join("\t")));
-  const lines = [
+  const header = [
     "#curie_map:",
     ...declared.map(([name, iri]) => `#  ${yamlText(name)}: ${yamlText(iri)}`),
     ...required.filter((line) => !slots.map(slotOf).includes(slotOf(line))),
     ...slots,
-    columns.map(cell).join("\t"),
-    ...body,
   ];
-  return { text: lines.join("\n") + "\n", count: body.size };
+  return { header, table: [columns.map(cell).join("\t"), ...body] };
+}
+
+/**
+ * Never that of an earlier file, which may have been edited since the report was built.
+ * @type {(task: Task, isFirst: boolean) => string}
+ */
+function fileName(task, isFirst) {
+  const time = new Date().toTimeString().slice(0, 8).replaceAll(":", "");
+  return `${task.name}.decisions${isFirst ? "" : `.${today()}-${time}`}.sssom.tsv`;
 }
 
 /** @param {Task} task */
 export async function exportDecisions(task) {
   const ledgers = await Promise.all(task.sharing.map(loadLedger));
   for (const ledger of ledgers) ledger.sign(author());
-  const { text, count } = sssomFile(currentRows(ledgers), ledgers[0]);
+  const { header, table } = sssomFile(currentRows(ledgers), ledgers[0]);
+  const version = versionOf([...header, ...table]);
+  const earlier = noteExport(task, version);
+  const mark = [MARK, ...new Set([version, ...earlier])].join(" ");
   const given = task.decisions_files;
-  const stem = given[0]?.replace(/(\.(tsv|csv|txt|xlsx|rdf|xml|gz))+$/i, "");
-  const name = given.length === 1 ? `${stem}.tsv` : `${task.name}.decisions.sssom.tsv`;
+  const name = fileName(task, !given.length && !earlier.length);
+  const text = [...header, mark, ...table, ""].join("\n");
   const file = new Blob([text], { type: "text/tab-separated-values" });
   h("a", { href: URL.createObjectURL(file), download: name }).click();
   for (const ledger of ledgers) ledger.markExported();
-  const next =
-    given.length === 1 && name === given[0]
-      ? "Put it in place of the file of that name, and run the same command again."
-      : [
-          given.length > 0 && `It holds the rows of ${given.join(" and ")} too. `,
-          ["Run the same command again with ", h("code", `--decisions ${name}`)],
-          ", or name it as the task's decisions in the config.",
-        ];
-  notify(`Exported ${counted(count, "row")} as ${name}. `, next);
+  notify(`Exported ${counted(table.length - 1, "row")} as ${name}. `, [
+    task.decisions > 0 && `It holds the rows of ${given.join(" and ")} too. `,
+    ["Run the same command again with ", h("code", `--decisions ${name}`)],
+    ", or name it as the task's decisions in the config.",
+  ]);
 }

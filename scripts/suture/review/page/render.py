@@ -28,6 +28,7 @@ SCRIPTS = (
     "rows.js",
     "ledger.js",
     "session.js",
+    "lineage.js",
     "export.js",
     "list.js",
     "cards.js",
