@@ -5,7 +5,8 @@ from dataclasses import asdict
 from functools import cache
 
 from suture.sources.locator import Locator
-from suture.sources.store import DOWNLOADS, held_files
+from suture.sources.source import DOWNLOADS
+from suture.sources.store import held_files
 from suture.sources.tracking import Tracker
 from suture.workflow.paths import as_input
 

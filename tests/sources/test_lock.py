@@ -3,12 +3,15 @@ from pathlib import Path
 
 import pytest
 
+from cluster.support import HUMAN, MOUSE, suture
 from suture.core.config import load
 from suture.core.errors import SutureError
 from suture.sources.fetch import retrieve
 from suture.sources.history import History
 from suture.sources.locator import Locator
 from suture.sources.lockfile import LOCK, write_lock
+from suture.sources.source import Source
+from suture.sources.store import Releases
 from suture.sources.tracking import Tracker
 
 TASKS = {"t": {"source": "a", "target": "a"}}
@@ -138,3 +141,40 @@ def test_a_lock_that_does_not_list_imports_still_serves():
     write_lock("old.yaml", {"t": {"source": entry, "target": entry}})
     run("a.obo", lock="old.yaml")
     assert f"b.obo: {hashlib.sha256(b'one').hexdigest()}" in LOCK.read_text()
+
+
+def test_no_secret_in_a_path_is_printed_or_left_where_others_can_read_it(upstream):
+    tokens = "Zq8xK2mP9vL4", "Xh3kD9sW2bN6", "Yt5rE7uJ1mC4"
+    upstream.files |= {
+        f"s/{tokens[0]}/mouse.obo": MOUSE.read_bytes(),
+        tokens[1]: lambda request: request.answer(302, headers={"Location": f"/{tokens[2]}/h.owl"}),
+        f"{tokens[2]}/h.owl": HUMAN.read_bytes(),
+    }
+    words = ["match", *(f"{upstream.url}/{path}" for path in [*upstream.files][:2])]
+    words += ["--method", "exact", "--out"]
+    locked = ["--", "--config", f"lock={Path('a', LOCK).absolute()}"]
+    results = [suture(*words, "a"), suture("update", "a"), suture(*words, "b", *locked)]
+    upstream.files.clear()
+    results.append(suture(*words, "c"))
+    assert [result.returncode for result in results] == [0, 0, 0, 1]
+    paths = [*Path().rglob("*")]
+    open_files = [path for path in paths if path.is_file() and path.stat().st_mode & 0o077]
+    told = {path: f"{path}{path.read_bytes()}" for path in open_files}
+    told |= {n: result.stdout + result.stderr for n, result in enumerate(results)}
+    assert [place for place, text in told.items() if any(t in text for t in tokens)] == []
+
+
+def test_a_lock_and_a_download_of_0_1_0_with_a_token_still_serve(upstream):
+    old, new = (f"{upstream.url}/{name}.obo" for name in ("Zq8xK2mP9vL4", "Xh3kD9sW2bN6"))
+    upstream.files |= {"Zq8xK2mP9vL4.obo": b"one", "Xh3kD9sW2bN6.obo": b"two"}
+    entry = {"from": old, "sha256": hashlib.sha256(b"one").hexdigest()}
+    write_lock("old.yaml", {"t": {"source": entry}})
+    assert run(new, lock="old.yaml") == b"one"
+    assert "Zq8x" not in LOCK.read_text()
+
+    assert run(old) == b"one"
+    folder = Releases(Source(old)).folder
+    (folder / "1/download.obo").rename(folder / "1/Zq8xK2mP9vL4.obo")
+    folder.rename(folder.with_name(folder.name.replace("download", "Zq8xK2mP9vL4")))
+    upstream.files.clear()
+    assert run(old) == b"one"

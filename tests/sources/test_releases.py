@@ -127,7 +127,7 @@ def test_a_curator_goes_from_release_to_release(upstream):
     os.utime("b.obo", (1, 1))
     succeed(str(mappings), str(results / "changes.tsv"), config=config)
     assert "'heart' is now 'cor'" in (results / "changes.tsv").read_text()
-    assert sorted(path.name for path in Path("history/t").iterdir()) == ["1", "2", "3"]
+    assert sorted(path.name for path in Path("history/t").iterdir()) == [*"123", "decisions"]
 
     leaks = [p for p in Path().rglob("*") if p.is_file() and b"hush" in p.read_bytes()]
     assert leaks == [Path("config.yaml")]

@@ -21,7 +21,7 @@ from helpers import ROOT
 from suture.core.config import load
 from suture.core.errors import SutureError
 from suture.core.files import open_content
-from suture.core.redaction import redacted
+from suture.core.redaction import redacted, without_secrets
 from suture.sources import mirror
 from suture.sources.digests import Digests
 from suture.sources.fetch import local_copy
@@ -235,9 +235,37 @@ def test_no_part_of_a_password_or_query_value_is_shown(secret):
     assert repr(Source(url)) == redacted(url)
 
 
-def test_an_at_sign_in_a_path_is_no_password():
-    url = "https://example.org/gh/owner/repo@v2/a.obo"
-    assert redacted(url) == url
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://example.org/gh/owner/repo@v2/a.obo",
+        "http://purl.obolibrary.org/obo/uberon/releases/2025-12-04/uberon.owl",
+        "https://example.org/2024AB/icd10cm2024/HumanDiseaseOntologyFullRelease%202024v2.owl.gz",
+        "https://example.org/SnomedCT_InternationalRF2_PRODUCTION_20240101T120000Z.zip",
+        f"https://raw.githubusercontent.com/owner/repo/{'3f9a' * 10}/a.obo",
+    ],
+)
+def test_a_lock_has_the_whole_of_a_plain_path_and_a_log_its_ends(url):
+    assert without_secrets(url) == url
+    assert redacted(url).split("/")[2:] in (
+        url.split("/")[2:4],
+        [url.split("/")[2], "...", url.split("/")[-1]],
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "shown"),
+    [
+        ("s/Zq8xK2mP9vL4/v2/a.obo", "s/.../v2/a.obo"),
+        ("token/hunter/a.obo", "token/.../a.obo"),
+        ("key=hunter/a.obo;jsessionid=hunter", ".../a.obo"),
+        ("12345678-1234-1234-1234-123456789abc/a.obo", ".../a.obo"),
+        (f"{'3f9a' * 10}/a.obo", ".../a.obo"),
+        ("d/Zq8xK2mP9vL4.obo.gz", "d/....obo.gz"),
+    ],
+)
+def test_a_token_in_a_path_is_left_out_even_of_a_lock(path, shown):
+    assert without_secrets(f"https://example.org/{path}") == f"https://example.org/{shown}"
 
 
 @pytest.mark.parametrize(

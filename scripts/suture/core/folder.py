@@ -146,7 +146,7 @@ class ResultFolder:
             return self._recovered()
         try:
             return dict(json.loads(self.record_path.read_bytes()))
-        except ValueError, TypeError:
+        except (ValueError, TypeError):
             raise Refusal(
                 f"{self.record_path} is not the record that suture wrote. Restore it, or copy any "
                 "results that you have edited and delete it."

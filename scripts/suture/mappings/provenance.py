@@ -15,6 +15,8 @@ Provenance = dict[str, Any]
 
 PACKAGE = Path(__file__).resolve().parents[1]
 MODELS = ("text/*.safetensors", "methods/*/*.safetensors", "methods/*/*.tsv", "methods/*/*.parquet")
+# These look like addresses, but name parts of an ontology.
+IRI_SETTINGS = ("namespace", "branch", "synonyms")
 
 
 def describe(
@@ -74,7 +76,8 @@ def _ontology(about: Mapping[str, Any]) -> dict[str, str]:
 def _publishable(value: Any) -> Any:
     """Settings with paths cut to their names, and no credentials or email address."""
     if isinstance(value, dict):
-        return {k: _publishable(item) for k, item in sorted(value.items()) if k != "contact"}
+        items = ((key, item) for key, item in sorted(value.items()) if key != "contact")
+        return {key: item if key in IRI_SETTINGS else _publishable(item) for key, item in items}
     if isinstance(value, list):
         return [_publishable(item) for item in value]
     if isinstance(value, str) and "://" in value and not value.startswith("file:"):

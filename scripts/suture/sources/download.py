@@ -12,7 +12,7 @@ from suture import __version__
 from suture.core.errors import SutureError
 from suture.core.job import log
 from suture.core.progress import progress_bar
-from suture.core.redaction import redacted
+from suture.core.redaction import redacted, without_secrets
 
 # What the server said of a file: `etag`, `modified`, `length` and the `redirects` that led to it,
 # and whether it came `chunked`, which marks its end as a length does.
@@ -75,7 +75,7 @@ def _attempt(url: str, path: Path, known: Mapping[str, Any]) -> Validators | Non
             return _attempt(url, path, {})
         validators = _validators(reply)
         bar = progress_bar(
-            f"downloading {Path(urlsplit(url).path).name}",
+            f"downloading {Path(urlsplit(redacted(url)).path).name}",
             total=int(validators["length"]) if validators["length"].isdigit() else None,
             unit="B",
             unit_scale=True,
@@ -101,7 +101,7 @@ def _validators(reply: requests.Response) -> Validators:
         "modified": reply.headers.get("Last-Modified", ""),
         "length": reply.headers.get("Content-Length", ""),
         "chunked": "chunked" in reply.headers.get("Transfer-Encoding", "").lower(),
-        "redirects": [url for url in hops if url == redacted(url)],
+        "redirects": [url for url in hops if url == without_secrets(url)],
     }
 
 

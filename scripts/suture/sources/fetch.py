@@ -20,6 +20,7 @@ from suture.core import packing
 from suture.core.errors import SutureError
 from suture.core.files import open_content
 from suture.core.job import log
+from suture.core.redaction import without_secrets
 from suture.sources import mirror
 from suture.sources.digests import read_record, write_record
 from suture.sources.download import download
@@ -87,7 +88,8 @@ def _from_alternatives(source: Source, scratch: Path) -> dict[str, Any] | None:
             log.info("%s", error)
         else:
             if about["sha256"] == source.sha256:
-                return about | {"redirects": list(source.alternatives)}
+                shown = [url for url in source.alternatives if url == without_secrets(url)]
+                return about | {"redirects": shown}
     return None
 
 

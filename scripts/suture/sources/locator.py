@@ -21,8 +21,8 @@ from suture.sources.lockfile import (
     pinned,
     read_lock,
 )
-from suture.sources.source import OBO_PREFIX, PACKING_SUFFIX, Source, source_of
-from suture.sources.store import DOWNLOADS, Releases, kept_copy
+from suture.sources.source import DOWNLOADS, OBO_PREFIX, PACKING_SUFFIX, Source, source_of
+from suture.sources.store import Releases, kept_copy
 
 Spec = Mapping[str, Any]
 

@@ -11,6 +11,7 @@ import yaml
 from suture.core.config import Config, read_yaml
 from suture.core.errors import SutureError
 from suture.core.files import StrPath, write_text
+from suture.core.redaction import without_secrets
 from suture.sources.source import Source, specs_in
 
 Entry = dict[str, Any]
@@ -41,7 +42,7 @@ def entry_of(source: Source, sha256: str, about: Mapping[str, Any], tables: Path
     described = tables and tables / "about.json"
     parsed = json.loads(described.read_bytes()) if described and described.exists() else {}
     entry = {
-        "from": source.shown,
+        "from": _recorded(source.location),
         "member": source.member,
         "version": parsed.get("version"),
         "sha256": sha256,
@@ -66,15 +67,22 @@ def pinned(source: Source, entry: Entry) -> Source:
     place, member = entry["from"], entry.get("member", "")
     # The config's URL has the secrets that the lock leaves out, and its path is of this machine.
     moved = not Source(place).remote and not Path(place).exists()
-    location = source.location if place == source.shown or moved else place
+    is_same = _recorded(place) == _recorded(source.location)
+    location = source.location if is_same or moved else place
+    # 0.1.0 recorded the whole path, whose token may be what tells two releases apart.
+    whole = [place] * (is_same and place not in (location, _recorded(place)))
     return replace(
         source,
         location=location,
         member=source.member if moved else member,
         sha256=entry["sha256"],
-        alternatives=tuple(entry.get("redirects", ())),
+        alternatives=(*whole, *entry.get("redirects", ())),
         locked=True,
     )
+
+
+def _recorded(location: str) -> str:
+    return without_secrets(location) if Source(location).remote else location
 
 
 def read_lock(path: StrPath) -> Lock:

@@ -10,8 +10,10 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from suture.core.errors import SutureError
-from suture.core.redaction import redacted
+from suture.core.redaction import redacted, without_token
 
+DOWNLOADS = Path("resources/downloads")
+UNNAMED = "download"
 OBO_PREFIX = "obo:"
 SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+]+)://")
 SECRET_PARAMETER = re.compile(r"key|token|secret|passw|auth|credential|sig|expires|^x-", re.I)
@@ -40,31 +42,44 @@ class Source:
 
     @property
     def shown(self) -> str:
-        """The location, fit for a log or a lock file."""
+        """The location, fit for a log."""
         return redacted(self.location) if self.remote else self.location
 
     @property
     def file_name(self) -> str:
         """A name for our copy that keeps the suffix of the syntax, and of packing only .gz."""
         path = self.member or (urlsplit(self.location).path if self.remote else self.location)
-        name = re.sub(r"[^\w.-]+", "_", Path(unquote(path)).name, flags=re.ASCII)[-80:]
-        return PACKING_SUFFIX.sub("", name.lstrip(".")) or "download"
+        name = Path(unquote(path)).name
+        whole = _safe_name(name)
+        # The name reaches logs and titles. But a copy that 0.1.0 has named stays the current one.
+        held = self.root / DOWNLOADS / self._key(whole)
+        if self.member or not self.remote or any(held.glob(f"*/{whole}")):
+            return whole
+        return _safe_name(without_token(name, UNNAMED))
 
     @property
     def key(self) -> str:
         """Names the source whatever its release. A new password or API key does not change it."""
+        return self._key(self.file_name)
+
+    def _key(self, file_name: str) -> str:
         location = self.location
         if self.remote:
             parts = urlsplit(location)
             query = [p for p in parts.query.split("&") if not _is_secret(p)]
             location = f"{parts.netloc.rpartition('@')[2]}{parts.path}?{'&'.join(query)}"
         digest = hashlib.sha256(f"{location}\n{self.member}\n{self.archive_sha256}".encode())
-        return f"{self.file_name.partition('.')[0]}-{digest.hexdigest()[:10]}"
+        return f"{file_name.partition('.')[0]}-{digest.hexdigest()[:10]}"
 
     def __str__(self) -> str:
         return f"{self.member} in {self.shown}" if self.member else self.shown
 
     __repr__ = __str__
+
+
+def _safe_name(name: str) -> str:
+    name = re.sub(r"[^\w.-]+", "_", name, flags=re.ASCII)[-80:]
+    return PACKING_SUFFIX.sub("", name.lstrip(".")) or UNNAMED
 
 
 def _is_secret(parameter: str) -> bool:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from suture.sources.digests import read_record, write_record
-from suture.sources.source import Source
+from suture.sources.source import DOWNLOADS, Source
 
-DOWNLOADS = Path("resources/downloads")
 CACHE = Path("resources/cache")
 RECORD = "releases.json"
 

@@ -15,7 +15,7 @@ from suture.core.errors import SutureError
 from suture.core.folder import MAIN_RESULTS, MATCH_CONFIG, Refusal, ResultFolder
 from suture.core.job import ERROR_PREFIX, explained, tell
 from suture.core.lock import locked
-from suture.core.redaction import redacted
+from suture.core.redaction import redacted, without_secrets
 from suture.core.user_config import read_config
 from suture.evaluation.columns import COLUMNS as SCORE_TABLES
 from suture.selection.files import SHEETS
@@ -135,8 +135,9 @@ def _run_task(args: Namespace, config: Config, inputs: list[Path], config_text: 
     folder.require_replaceable([*MAIN_RESULTS, *[MATCH_CONFIG] * bool(is_new)])
 
     def save_config() -> None:
-        # One with a password or a query in a URL is for its owner's eyes only.
-        mode = 0o600 if re.search(r"://\S*[?@]", config_text) else 0o666
+        # One with a secret in a URL is for its owner's eyes only.
+        urls = re.findall(r"\w+://\S+", config_text)
+        mode = 0o600 if any(without_secrets(url) != url for url in urls) else 0o666
         folder.write(MATCH_CONFIG, config_text.encode(), mode)
 
     def on_start() -> None:
