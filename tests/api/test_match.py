@@ -67,8 +67,8 @@ suture.match(
 
     written = {path.name: path for path in (tmp_path / "call").glob("[!.]*")}
     assert {"mappings.sssom.tsv", "alignment.rdf", "evaluation.tsv", "report.html"} <= {*written}
-    # The page names the decisions file, which a call need not have.
-    for name in written.keys() - {"report.html"}:
+    # The page names the decisions file, which a call need not have, and the record is no result.
+    for name in written.keys() - {"report.html", "suture-files.json"}:
         assert written[name].read_bytes() == (tmp_path / "command" / name).read_bytes(), name
 
 

@@ -82,7 +82,8 @@ def test_the_report_shows_the_published_confidence_of_a_conflict_and_a_decision(
     results = steps[title].results
     curator.open(results / "report.html")
     curator.write("/", name)
-    [row] = [row for row in rows(results / "mappings.sssom.tsv") if name in row["subject_label"]]
+    published = rows(results / "mappings.sssom.tsv")
+    [row] = [r for r in published if [r["subject_label"], r["object_label"]] == curator.shown()]
     assert curator.text(".score strong") == f"{float(row['confidence']):.2f}"
 
 

@@ -38,6 +38,7 @@ import { byId } from "./dom.js";
  * @property {string} target
  * @property {string[]} identity
  * @property {string[]} sharing The tasks whose decisions go in one export.
+ * @property {number} decisions How many rows the run read.
  * @property {string[]} decisions_files
  * @property {string[]} lineage The versions of those files, and those that they were made from.
  * @property {Record<string, string>} prefixes
