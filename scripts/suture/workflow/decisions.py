@@ -52,8 +52,8 @@ def check_decision_files(tasks: Config) -> list[str]:
             if lost:
                 raise Refusal(
                     f"{no_such_file(path)} The last run of '{name}' applied decisions that this "
-                    f"one would drop. Put it back or name its new place. To drop them, add {FORGET}"
-                    ", or in a config take the file out."
+                    "one would drop. Put it back or name its new place. To drop them, give "
+                    f"{FORGET} to match, map or audit, or in a config take the file out."
                 )
             notices.append(f"{no_such_file(path)} Its decisions apply once it is saved there.")
         if changed and not FORGETTING.get():

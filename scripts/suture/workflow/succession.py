@@ -88,8 +88,8 @@ def require_nothing_undone(present: list[Path], last: LastRead, of_terms: bool) 
         raise Refusal(
             f"{_listed(exports)} would undo decisions in {path}: it comes from a report that had "
             f"not read their latest version. {remedy}, reload the report and export again; the "
-            f"browser has kept your work. Or give both files. To drop those decisions, add {FORGET}"
-            ", or in a config take `decisions` out for one run."
+            "browser has kept your work. Or give both files. To drop those decisions, give "
+            f"{FORGET} to match, map or audit, or in a config take `decisions` out for one run."
         )
 
 
