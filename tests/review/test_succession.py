@@ -76,7 +76,7 @@ def test_exports_follow_each_other_under_any_name_and_may_be_edited(folder):
     assert (version, made_from) == (marked, lineage(folder.file)[0])
     assert folder.run(export) == set()
     # The earlier command, from the shell's history.
-    assert folder.run(folder.file) == set()
+    assert f"would undo decisions in {export}" in folder.command(folder.file).stderr
     # From a page that was not reloaded.
     shutil.move(folder.export("skull", "a"), export)
     assert folder.run() == {"skull"}

@@ -62,18 +62,25 @@ def test_decisions_apply_until_they_are_dropped(tmp_path, command):
     assert applied(*words, "--forget-decisions") == set()
 
 
-def test_another_file_is_added_a_moved_one_is_followed_and_a_lost_one_stops_the_run(tmp_path):
+def test_given_files_take_the_place_of_the_earlier_and_a_lost_one_stops_the_run(tmp_path):
     words = ["match", *COMMANDS["match"][:2], "--method", "exact"]
     ann = typed(tmp_path / "ann.tsv", "XMOUSE:0032", "H0081")
     bob = typed(tmp_path / "bob.tsv", "XMOUSE:0091", "H0061")
     applied(*words, "--decisions", ann)
-    assert applied(*words, "--decisions", bob) == {"ann.tsv", "bob.tsv"}
-    anna = ann.rename("anna.tsv")
-    assert applied(*words, "--decisions", anna) == {"anna.tsv", "bob.tsv"}
+    assert applied(*words, "--decisions", bob) == {"bob.tsv"}
     bob.unlink()
     refused = suture(*words, "--out", "out")
     assert refused.returncode == 1 and "bob.tsv does not exist" in refused.stderr
-    assert applied(*words, "--decisions", anna, "--forget-decisions") == {"anna.tsv"}
+    assert applied(*words, "--decisions", ann) == {"ann.tsv"}
+
+
+def test_a_file_that_no_longer_applies_is_named_once(tmp_path):
+    ann = str(typed(tmp_path / "ann.tsv", "XMOUSE:0032", "H0081"))
+    bob = str(typed(tmp_path / "bob.tsv", "XMOUSE:0091", "H0061"))
+    assert run({"match": {"decisions": [ann, bob]}}) == []
+    (notice,) = run({"match": {"decisions": bob}})
+    assert f"the last run applied {ann}, and this one does not" in notice
+    assert run({"match": {"decisions": bob}}) == []
 
 
 def test_a_folder_remembers_the_decisions_that_0_1_0_was_given(tmp_path):

@@ -143,7 +143,6 @@ class Curator:
 
     def matching(self, given):
         words = ["match", self.source, self.target, "--out", self.out, "--method", "exact"]
-        words += ["--forget-decisions"] * bool(given)
         return words + [word for path in given for word in ("--decisions", path)]
 
     def command(self, words, given, may_fail=False):

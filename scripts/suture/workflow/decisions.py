@@ -8,7 +8,7 @@ from suture.core.config import Config
 from suture.core.errors import SutureError
 from suture.core.files import sha256
 from suture.core.folder import Refusal
-from suture.workflow.succession import FORGET, FORGETTING, LastRead, require_nothing_undone
+from suture.workflow.succession import FORGET, FORGETTING, LastRead, check_succession
 lazy from suture.mappings.decisions import check_decisions
 
 
@@ -56,8 +56,8 @@ def check_decision_files(tasks: Config) -> list[str]:
                     f"{FORGET} to match, map or audit, or in a config take the file out."
                 )
             notices.append(f"{no_such_file(path)} Its decisions apply once it is saved there.")
-        if changed and not FORGETTING.get():
-            require_nothing_undone([*map(Path, present)], last, "terms" in task)
+        if present and present != last.checksums and not FORGETTING.get():
+            notices += check_succession([*map(Path, present)], last, "terms" in task)
     return notices
 
 

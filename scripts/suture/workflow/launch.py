@@ -25,7 +25,7 @@ from suture.workflow import summary
 from suture.workflow.configs import TASK, dump
 from suture.workflow.decisions import decision_files, no_such_file
 from suture.workflow.inputs import files_mentioned
-from suture.workflow.succession import FORGETTING, LastRead, with_remembered
+from suture.workflow.succession import FORGET, FORGETTING
 lazy from suture.workflow.engine import Request, Unfinished, run_workflow
 
 HEADER = "# Written by `suture {}`. `suture run` and `suture update` use it again.\n"
@@ -47,7 +47,7 @@ def run_new_task(args: Namespace, config_of: Callable[[Namespace, Config], Confi
         given = read_config(args.configfile) if args.configfile else {}
         inputs += files_mentioned(given, Path())
         config, top = config_of(args, given), args.folder.resolve()
-        if not args.forget_decisions:
+        if not (args.forget_decisions or decision_files(config["tasks"][TASK])):
             _remember_decisions(config["tasks"][TASK], top)
         config = _relative_inside(config, top)
         with FORGETTING.set(args.forget_decisions):
@@ -84,15 +84,15 @@ def run_project(args: Namespace, path: Path) -> None:
 
 
 def _remember_decisions(task: Config, top: Path) -> None:
-    """Add to the task the decisions files of the folder's last command."""
+    """Give the task the decisions files of the folder's last command."""
     try:
         before = decision_files(read_config(top / MATCH_CONFIG)["tasks"][TASK])
     except SutureError, LookupError, TypeError, AttributeError:
         # There is none, or else it is not suture's, and the run is about to be refused.
         return
-    remembered = [top / path for path in before]
-    if files := with_remembered(decision_files(task), remembered, LastRead(TASK, top)):
-        task["decisions"] = [*map(str, files)] if files[1:] else str(files[0])
+    if files := [str(top / path) for path in before]:
+        tell(f"the decisions in {' and '.join(files)} still apply. To drop them, add {FORGET}.")
+        task["decisions"] = files if files[1:] else files[0]
 
 
 def _relative_inside(part: Any, folder: Path) -> Any:
