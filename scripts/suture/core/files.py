@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -76,7 +77,7 @@ def copy_files(folder: Path, copy: Path) -> None:
     """Copy what a folder holds without its permissions, so that the umask decides them."""
     for file in files_under(folder):
         with atomic(copy / file.relative_to(folder)) as scratch:
-            file.copy(scratch)
+            shutil.copyfile(file, scratch)
 
 
 def write_text(path: StrPath, text: str) -> None:
