@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from ontology.samples import edges, ids, names, read
 from suture.core.errors import SutureError
 from suture.core.tables import read_table
+from suture.mappings.prefixes import compress
+from suture.ontology.schemes import SCHEMES
 
 HEADINGS = {"id": ["term id"], "label": ["name"], "note": []}
 
@@ -202,6 +204,52 @@ def test_a_robot_template_with_ids_as_people_type_them(tmp_path):
         ("EX_2", "EX_0000001"),
         ("EX_3", "EX_2"),
     }
+
+
+@pytest.mark.parametrize(
+    ("written", "iri", "published"),
+    [
+        ("SCTID:100001", "http://snomed.info/id/100001", "SCTID:100001"),
+        ("SNOMED CT: 100001", "http://snomed.info/id/100001", "SCTID:100001"),
+        ("MeSH:D000001", "http://id.nlm.nih.gov/mesh/D000001", "MESH:D000001"),
+        ("EFO_0000400", "http://www.ebi.ac.uk/efo/EFO_0000400", "EFO:0000400"),
+        ("efo:EFO_0000400", "http://www.ebi.ac.uk/efo/EFO_0000400", "EFO:0000400"),
+        ("Orphanet_558", "http://www.orpha.net/ORDO/Orphanet_558", "Orphanet:558"),
+        ("LOINC:2345-7", "https://loinc.org/2345-7", "loinc:2345-7"),
+        ("ICD-10-CM:K21.9", "http://purl.bioontology.org/ontology/ICD10CM/K21.9", "ICD10CM:K21.9"),
+        ("doid:4", "http://purl.obolibrary.org/obo/DOID_4", "DOID:4"),
+        ("obo:ZFA_0000114", "http://purl.obolibrary.org/obo/ZFA_0000114", "ZFA:0000114"),
+        ("ZFA:0000114", "http://purl.obolibrary.org/obo/ZFA_0000114", "ZFA:0000114"),
+        ("PR_12", "https://suture.invalid/mine/PR_12", "PR:12"),
+        ("mesh", "https://suture.invalid/mine/mesh", "mine:mesh"),
+    ],
+)
+@pytest.mark.parametrize("template", ["", "ID,LABEL\n"], ids=["table", "template"])
+def test_an_id_gets_the_iri_of_its_vocabulary(tmp_path, template, written, iri, published):
+    found = read(tmp_path, f"id,name\n{template}{written},heart\n", name="mine")
+    assert found.classes["iri"].tolist() == [iri]
+    assert compress([iri], found.about["prefixes"])[0] == [published]
+
+
+def test_every_scheme_is_published_under_its_own_prefix():
+    for prefix, namespace in SCHEMES:
+        assert compress([f"{namespace}123"]) == ([f"{prefix}:123"], {prefix: namespace})
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"branch": "SNOMEDCT:1"},
+        {"branch": "SCTID:1"},
+        {"namespace": "SNOMEDCT"},
+        # As a config for 0.1.0 may have them.
+        {"branch": "http://purl.obolibrary.org/obo/SNOMEDCT_1"},
+        {"namespace": "http://purl.obolibrary.org/obo/SNOMEDCT_"},
+    ],
+)
+def test_settings_find_such_ids(tmp_path, setting):
+    rows = "id,label,parent\nSNOMEDCT:1,organ,\nSNOMEDCT:2,heart,SCTID:1\nMESH:D3,gout,\n"
+    assert ids(read(tmp_path, rows, **setting)) == {"1", "2"}
 
 
 def test_a_label_can_retire_a_term(tmp_path):

@@ -1,4 +1,7 @@
-"""v1/project is what 0.1.0 wrote in a run and an update, less .snakemake/ and the report."""
+"""v1/project is what 0.1.0 wrote in a run and an update, less .snakemake/ and the report.
+
+v1/curies is the same of two tables whose ids are CURIEs.
+"""
 
 import shutil
 from pathlib import Path
@@ -66,3 +69,22 @@ def test_decisions_that_0_1_0_applied_cannot_go_missing_unnoticed(tmp_path):
     result = suture("run", folder)
     assert result.returncode == 1 and "Did you mean 'decision.tsv'" in result.stderr
     assert contents(folder / "results") == contents(PROJECT / "results")
+
+
+def test_iris_that_0_1_0_made_up_are_no_change(tmp_path):
+    folder = shutil.copytree(PROJECT.with_name("curies"), tmp_path / "project")
+    run = folder / "results/coded/exact"
+    ward = (folder / "ward.csv").read_text()
+    (folder / "ward.csv").write_text(ward.replace("SCTID:100003,gout\n", ""))
+    (folder / "atlas.csv").write_text((folder / "atlas.csv").read_text() + "MESH:D000007,acne\n")
+    config = yaml.safe_load((folder / "config.yaml").read_text())
+    for baseline in {}, {"baseline": "history/coded/1/exact/mappings.sssom.tsv"}:
+        config["tasks"]["coded"] |= baseline
+        (folder / "config.yaml").write_text(yaml.safe_dump(config))
+        result = suture("update", folder)
+        assert result.returncode == 0, result.stderr
+        [change] = rows(run / "changes.tsv")
+        assert (change["change"], change["previous_subject_label"]) == ("removed", "gout")
+    assert [row["fate"] for row in rows(run / "decisions_report.tsv")] == ["applied"] * 2
+    published = (run / "mappings.sssom.tsv").read_text()
+    assert "SCTID: http://snomed.info/id/" in published and "obo/MESH" not in published

@@ -2,11 +2,13 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from cluster.support import suture
 from helpers import ROOT
 from review.browsers import eventually
 
@@ -33,19 +35,23 @@ def report(tmp_path_factory):
     return folder / "report.html"
 
 
-def test_it_opens_whole(anyone, report, tmp_path):
-    storage = json.loads((RELEASED / "browser-storage.json").read_text("utf-8"))
+def open_with(tab, report, captured):
+    storage = json.loads((RELEASED / captured).read_text("utf-8"))
     storage = {key.replace(CAPTURED_AT, report.as_posix()): text for key, text in storage.items()}
-    anyone.open(report, "summary", ready="h2")
-    anyone.evaluate(f"void Object.assign(localStorage, {json.dumps(storage)})")
-    anyone.open(report)
+    tab.open(report, "summary", ready="h2")
+    tab.evaluate(f"void Object.assign(localStorage, {json.dumps(storage)})")
+    tab.open(report)
     eventually(
         lambda: (
-            anyone.evaluate("localStorage.length")
-            and "match" not in anyone.evaluate("Object.keys(localStorage).join()")
+            tab.evaluate("localStorage.length")
+            and "report.html" not in tab.evaluate("Object.keys(localStorage).join()")
         )
     )
-    anyone.open(report)
+    tab.open(report)
+
+
+def test_it_opens_whole(anyone, report, tmp_path):
+    open_with(anyone, report, "browser-storage.json")
     # 0.1.0 counted seven. It also held a comment with no verdict, which it could not export.
     assert anyone.text("#pending") == "8 not exported"
 
@@ -57,3 +63,21 @@ def test_it_opens_whole(anyone, report, tmp_path):
     now = anyone.export(tmp_path / "decisions.tsv")
     assert [row for row in now if row["predicate_id"]] == then
     assert [row["comment"] for row in now if not row["predicate_id"]] == ["ask an anatomist"]
+
+
+def test_work_on_iris_that_0_1_0_made_up_follows_its_classes(anyone, tmp_path):
+    folder = shutil.copytree(RELEASED / "curies", tmp_path / "project")
+    shutil.rmtree(folder / "work")
+    assert suture("run", folder).returncode == 0
+    open_with(anyone, folder / "results" / "report.html", "curies-storage.json")
+    assert anyone.text("#pending") == "3 not exported"
+    rows = anyone.export(exported := tmp_path / "decisions.tsv")
+    columns = "subject_id", "predicate_modifier", "predicate_id", "object_id"
+    assert {tuple(row[name] for name in columns) for row in rows} == {
+        ("EFO:0000001", "", "skos:exactMatch", "Orphanet:4"),
+        ("ICD10CM:X21.9", "Not", "skos:exactMatch", "pubchem.compound:5"),
+        ("SCTID:100001", "", "skos:exactMatch", "MESH:D000001"),
+        ("SCTID:100002", "", "skos:closeMatch", "MESH:D000002"),
+        ("SCTID:100003", "Not", "skos:exactMatch", "MESH:D000003"),
+    }
+    assert "EFO: http://www.ebi.ac.uk/efo/EFO_" in exported.read_text("utf-8")

@@ -22,6 +22,7 @@ from suture.mappings.resolving import ABSENT, are_found, equivalences, none_foun
 from suture.mappings.table import EXACT, NO_TERM, UNKNOWN, tuples
 from suture.mappings.verdicts import VERDICTS
 from suture.ontology.model import Ontology
+from suture.ontology.schemes import renewed
 from suture.selection.tables import CONFLICT_MARK, DISPUTE_MARK
 from suture.sources.history import Snapshot
 
@@ -105,6 +106,8 @@ def write_changes(
     """Compare `now` with a snapshot's folder or a mapping file."""
     earlier = _open(Path(baseline), method)
     if isinstance(earlier, Result):
+        _renew(earlier.source, now.source)
+        _renew(earlier.target, now.target)
         changed = differing(earlier.mappings, now.mappings)
         before = earlier.run(changed)
     else:
@@ -139,6 +142,14 @@ def _open(baseline: Path, method: str) -> Result | Path:
     reference = snapshot.reference if snapshot.reference.exists() else None
     source, target = map(snapshot.tables, SIDES)
     return Result.load(source, target, snapshot.judged(method), reference)
+
+
+def _renew(earlier: Ontology, now: Ontology) -> None:
+    """Give the classes today's IRIs, where release 0.1.0 had made up others."""
+    if moved := now.about.get("moved"):
+        for column in ("iri", "replaced_by"):
+            iris = [renewed(iri, moved) for iri in earlier.classes[column].tolist()]
+            earlier.classes[column] = pd.array(iris, "str")
 
 
 def _stated(table: pd.DataFrame) -> pd.DataFrame:

@@ -14,10 +14,11 @@ import pandas as pd
 
 from suture.core.files import StrPath, write_pieces
 from suture.core.spreadsheet import write_table
-from suture.mappings.prefixes import OBO, compress, split, well_known_name
+from suture.mappings.prefixes import compress, split, well_known_name
 from suture.mappings.provenance import Provenance, identifier
 from suture.mappings.table import BROAD, EXACT, NARROW, NO_TERM, tuples
 from suture.ontology.model import CLASS, DATA_PROPERTY, OBJECT_PROPERTY
+from suture.ontology.vocabulary import OBO
 
 OWL_TYPES = {CLASS: "Class", OBJECT_PROPERTY: "ObjectProperty", DATA_PROPERTY: "DatatypeProperty"}
 NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`\ufffe\uffff]')

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from string import digits
 
-OBO = "http://purl.obolibrary.org/obo/"
+from suture.ontology.schemes import SCHEMES
+from suture.ontology.vocabulary import OBO
 
 BUILT_IN = {
     "linkml": "https://w3id.org/linkml/",
@@ -22,35 +23,18 @@ BUILT_IN = {
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 
-# The registered prefixes of namespaces whose address does not end in them. A key is a pattern for
-# the address after its scheme and any "www.".
+# The registered prefixes of namespaces other than those of SCHEMES. A key is a pattern for the
+# address after its scheme and any "www.".
 WELL_KNOWN = {
     r"ncicb\.nci\.nih\.gov/xml/owl/EVS/Thesaurus\.owl#": "NCIT",
-    r"purl\.org/sig/ont/fma/fma": "FMA",
-    r"snomed\.info/id/": "SCTID",
-    r"id\.nlm\.nih\.gov/mesh/(\d{4}/)?|meshb\.nlm\.nih\.gov/record/ui\?ui=": "MESH",
-    r"omim\.org/(entry/|MIM:)": "OMIM",
-    r"omim\.org/phenotypicSeries/PS": "OMIMPS",
+    r"id\.nlm\.nih\.gov/mesh/\d{4}/|meshb\.nlm\.nih\.gov/record/ui\?ui=": "MESH",
+    r"omim\.org/MIM:": "OMIM",
     r"(icd\.who\.int/browse10|apps\.who\.int/classifications/icd10/browse)/\d+/en#/": "ICD10WHO",
-    r"purl\.bioontology\.org/ontology/ICD10CM/": "ICD10CM",
-    r"id\.who\.int/icd/entity/": "icd11.foundation",
-    r"(linkedlifedata\.com/resource/umls/id|uts\.nlm\.nih\.gov/uts/umls/concept)/": "UMLS",
-    r"loinc\.org/(rdf/)?|purl\.bioontology\.org/ontology/LNC/": "loinc",
-    r"athena\.ohdsi\.org/search-terms/terms/": "omop",
-    r"mor\.nlm\.nih\.gov/RxNav/search\?searchBy=RXCUI&searchTerm=": "rxnorm",
-    r"whocc\.no/atc_ddd_index/\?code=": "atc",
-    r"go\.drugbank\.com/drugs/": "drugbank",
-    r"radlex\.org/RID/": "radlex",
-    r"ncbi\.nlm\.nih\.gov/gene/": "NCBIGene",
-    r"pubchem\.ncbi\.nlm\.nih\.gov/compound/": "pubchem.compound",
-    r"reactome\.org/content/detail/": "reactome",
-    r"aims\.fao\.org/aos/agrovoc/c_": "agrovoc",
-    r"wikidata\.org/entity/": "wikidata",
+    r"linkedlifedata\.com/resource/umls/id/": "UMLS",
+    r"loinc\.org/rdf/|purl\.bioontology\.org/ontology/LNC/": "loinc",
     r"dbpedia\.org/ontology/": "dbo",
-    r"w3id\.org/biolink/vocab/": "biolink",
     r"purl\.org/dc/terms/": "dcterms",
     r"purl\.org/dc/elements/1\.1/": "dc",
-    r"purl\.obolibrary\.org/obo/": "obo",
 }
 # Namespaces that end in the middle of what looks like a local id.
 LONG_NAMESPACE = re.compile(
@@ -99,8 +83,10 @@ def well_known_name(namespace: str) -> str:
     """The registered prefix of a namespace, or ""."""
     if obo := re.fullmatch(rf"{re.escape(OBO)}([A-Za-z]\w*)_", namespace, re.ASCII):
         return obo[1]
-    address = re.sub(r"^https?://(www\.)?", "", namespace)
-    return next((name for known, name in WELL_KNOWN.items() if re.fullmatch(known, address)), "")
+    address = _address(namespace)
+    names = [scheme.prefix for scheme in SCHEMES if _address(scheme.namespace) == address]
+    names += [name for known, name in WELL_KNOWN.items() if re.fullmatch(known, address)]
+    return next(iter(names), "")
 
 
 @cache
@@ -152,6 +138,10 @@ def expand(identifier: str, prefixes: Mapping[str, str]) -> str:
 
 def is_iri(identifier: str) -> bool:
     return ":/" in identifier or identifier.startswith("urn:")
+
+
+def _address(namespace: str) -> str:
+    return re.sub(r"^https?://(www\.)?", "", namespace)
 
 
 def _last_word(namespace: str) -> str:

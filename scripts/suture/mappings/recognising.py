@@ -17,6 +17,7 @@ from suture.mappings.prefixes import expand
 from suture.mappings.resolving import ABSENT, FOUND, Resolver, turned
 from suture.mappings.table import NO_TERM
 from suture.ontology.model import Ontology
+from suture.ontology.schemes import renewed
 from suture.ontology.vocabulary import squeezed
 
 ENDS = ("subject", "object")
@@ -59,6 +60,11 @@ def recognise(written: pd.DataFrame, source: Ontology, target: Ontology) -> pd.D
         # An export of these rows then has the labels, for the next release to be checked against.
         labels = side.ontology.classes["label"].array.take(rows, allow_fill=True, fill_value="")
         table = table.assign(**{f"{end}_label": written_labels.mask(written_labels == "", labels)})
+        if side.moved:
+            # Nor does it keep an IRI that release 0.1.0 made up.
+            ids = [renewed(id_, side.moved) for id_ in table[end].tolist()]
+            may_be_anyones = (rows == ABSENT) & table[end].map(_is_loose).to_numpy(bool)
+            table = table.assign(**{end: table[end].where(may_be_anyones, ids)})
         successors, successions = follow(side.resolver, rows, table[end])
         missing = (found[n] == ABSENT) & (table[end] != NO_TERM).to_numpy()
         absences = (table[end].replace("", "an empty id") + f" is not in {side.name}").where(
@@ -109,6 +115,7 @@ class _Side:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology, self.resolver = ontology, Resolver(ontology)
         self.name = str(ontology.about.get("name"))
+        self.moved = ontology.about.get("moved", {})
         self.retired = ontology.classes["retired"].to_numpy()
 
     @cached_property
@@ -130,10 +137,7 @@ class _Side:
         )
         rows, sureness = self.resolver.search(ids, curies)
         roles = {role: f"https://suture.invalid/{role}/" for role in ROLES}
-        own = f"https://suture.invalid/{quote(self.name)}/"
-        # Release 0.1.0 read OMOP's CONCEPT.csv as a table with bare ids.
-        if self.ontology.about.get("syntax") == "OMOP":
-            own = self.ontology.about["prefixes"]["omop"]
+        own = renewed(f"https://suture.invalid/{quote(self.name)}/", self.moved)
         elsewhere = {
             position: own + bare[2]
             for position in np.flatnonzero(rows == ABSENT).tolist()

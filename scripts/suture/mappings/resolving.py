@@ -13,7 +13,6 @@ from suture.core.files import StrPath
 from suture.core.job import log
 from suture.mappings.prefixes import (
     BUILT_IN,
-    OBO,
     expand,
     is_iri,
     plain_name,
@@ -24,26 +23,13 @@ from suture.mappings.prefixes import (
 from suture.mappings.reading import read_mappings
 from suture.mappings.table import EXACT, INVERSES, XREF, mapping_table
 from suture.ontology.model import Ontology
+from suture.ontology.schemes import renewed, scheme_named
+from suture.ontology.vocabulary import OBO
 
 ABSENT = -1
 
-# Other names that a vocabulary goes by, in prefixes and in IRIs.
-SAME_VOCABULARY = {
-    "do": "doid",
-    "hpo": "hp",
-    "mim": "omim",
-    "msh": "mesh",
-    "nci": "ncit",
-    "ncithesaurus": "ncit",
-    "thesaurus": "ncit",
-    "ordo": "orphanet",
-    "orpha": "orphanet",
-    "orphanet.ordo": "orphanet",
-    "sct": "snomed",
-    "sctid": "snomed",
-    "snomedct": "snomed",
-    "snomedct_us": "snomed",
-}
+# Names that are too common to say which vocabulary a table's ids are from, but may find a class.
+LOOSE_NAMES = {"do": "doid", "thesaurus": "ncit"}
 PREFIXED = re.compile(r"([A-Za-z][A-Za-z0-9]*)[_:]([A-Za-z]{0,2}\d+)")
 FLOAT_ID = re.compile(r"\d+\.0")
 
@@ -67,7 +53,8 @@ class Resolver:
     def search(self, written: list[str], curies: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Row numbers, and how surely each was found. `curies` spell the same ids another way."""
         prefixes = BUILT_IN | (self.ontology.about.get("prefixes") or {})
-        rows = self.ontology.rows_of([expand(id_, prefixes) for id_ in written])
+        moved = self.ontology.about.get("moved", {})
+        rows = self.ontology.rows_of([renewed(expand(id_, prefixes), moved) for id_ in written])
         sureness = np.where(rows == ABSENT, 0, FOUND_AS_WRITTEN)
         in_any_case = {prefix.lower(): namespace for prefix, namespace in prefixes.items()}
         keys = {
@@ -131,7 +118,8 @@ def _key(prefix: str, local: str) -> Key:
     local = unquote(local)
     if prefixed := PREFIXED.fullmatch(local):
         prefix, local = prefixed.groups()
-    vocabulary = SAME_VOCABULARY.get(prefix.lower(), prefix.lower())
+    scheme = scheme_named(LOOSE_NAMES.get(prefix.lower(), prefix))
+    vocabulary = (scheme.prefix if scheme else prefix).lower()
     if vocabulary[-1:].isalpha() and (number := local.removeprefix(vocabulary)).isdigit():
         local = number
     return vocabulary, local

@@ -87,6 +87,7 @@ def assemble(facts: Facts, imports: list[Facts], choices: Choices) -> Ontology:
         tables[name] = pa.concat_tables([tables[name], of_properties[name]])
     summary = {
         "prefixes": dict(sorted(facts.prefixes.items())),
+        "moved": dict(sorted(facts.moved.items())),
         "not_for_alignment": sorted(scope.flagged(facts, Role.USE_IN_ALIGNMENT, scope.NO)),
         "counts": _counts(classes, matchable_classes, matchable_properties),
         "skipped": dict(sorted((+facts.skipped).items())),

@@ -33,6 +33,8 @@ class Facts:
         self.assertions: list[tuple[str, str, str]] = []
         self.lists: dict[str, list[str]] = {}
         self.prefixes: dict[str, str] = {}
+        # The namespaces that release 0.1.0 made up for this file's ids, each with today's.
+        self.moved: dict[str, str] = {}
         self.skipped: Counter[str] = Counter()
         # How many texts each property without a role holds: the places to look for more synonyms.
         self.unread: Counter[str] = Counter()

@@ -70,7 +70,8 @@ class Ontology:
     edges: pd.DataFrame
     axioms: pd.DataFrame
     xrefs: pd.DataFrame
-    # name, file, iri, title, version, sha256, syntax, prefixes, counts, skipped: {reason: count}.
+    # name, file, iri, title, version, sha256, syntax, prefixes, counts, skipped: {reason: count},
+    # moved: as in Facts.
     about: dict[str, Any] = field(default_factory=dict)
     translations: pd.DataFrame = field(
         default_factory=lambda: SCHEMAS["translations"].empty_table().to_pandas()

@@ -23,6 +23,7 @@ from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
 from suture.ontology.model import SCHEMAS, Ontology
 from suture.ontology.parsing import blaming, parse_file, parse_release
+from suture.ontology.schemes import renewed
 from suture.ontology.summary import log_summary
 from suture.ontology.syntax import graph, sniffing, terms
 from suture.ontology.terminologies import mesh
@@ -87,7 +88,8 @@ def read_ontology(
         for iri in missing:
             remedy = f"put it beside the file or list it in {imports.CATALOG}" if path else "add it"
             log.warning("%s: skipped the import %s. To use it, %s.", origin, iri, remedy)
-        choices = Choices(_listed(namespace), _listed(branch), language, match_retired)
+        within, roots = ([renewed(n, facts.moved) for n in _listed(v)] for v in (namespace, branch))
+        choices = Choices(within, roots, language, match_retired)
         ontology = assemble(facts, others, choices)
         if unknown := sorted(set(facts.synonyms) - facts.synonyms_found):
             unread = ", ".join(ontology.about["unread_properties"]) or "none"

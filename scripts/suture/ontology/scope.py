@@ -23,6 +23,7 @@ from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
 from suture.ontology.model import IS_A, PART_OF
 from suture.ontology.vocabulary import (
+    COMMON_OBO_PREFIXES,
     OBO,
     OBO_IN_OWL,
     OWL,
@@ -51,14 +52,7 @@ RETIRED_PARENT = re.compile(
 OBO_BINS = {OBO_IN_OWL + "ObsoleteClass", OBO_IN_OWL + "ObsoleteProperty"}
 IRI_IN_TEXT = re.compile(r"https?://\S+")
 
-# OBO ontologies that others merge in as a matter of course.
-COMMONLY_IMPORTED = {
-    f"{OBO}{prefix}_"
-    for prefix in (
-        *("BFO", "CARO", "CHEBI", "CL", "COB", "ENVO", "GO", "IAO", "NBO", "NCBITaxon"),
-        *("OBI", "OGMS", "PATO", "PR", "RO", "SO", "UBERON", "HP", "MP", "MONDO", "DOID", "NCIT"),
-    )
-}
+COMMONLY_IMPORTED = {f"{OBO}{prefix}_" for prefix in COMMON_OBO_PREFIXES}
 # Vocabularies whose properties others borrow, beside those of the OBO Foundry.
 COMMON_PROPERTIES = re.compile(
     r"https?://(www\.)?(w3\.org/|purl\.org/(dc|pav|vocab)/|xmlns\.com/foaf/|schema\.org/"

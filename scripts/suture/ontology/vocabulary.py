@@ -15,6 +15,11 @@ NCIT = "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#"
 MESH_VOCABULARY = "http://id.nlm.nih.gov/mesh/vocab#"
 SNOMED = "http://snomed.info/id/"
 
+# OBO ontologies that others merge in as a matter of course.
+COMMON_OBO_PREFIXES = (
+    *("BFO", "CARO", "CHEBI", "CL", "COB", "ENVO", "GO", "IAO", "NBO", "NCBITaxon"),
+    *("OBI", "OGMS", "PATO", "PR", "RO", "SO", "UBERON", "HP", "MP", "MONDO", "DOID", "NCIT"),
+)
 STANDARD_PREFIXES = {
     "rdf": RDF,
     "rdfs": RDFS,

@@ -100,6 +100,7 @@ class Content:
             "background": [Path(folder).name for folder in files["background"]],
             # Unlike a version or a checksum, this lasts from one release to the next.
             "identity": [name, *(next(iter(used), "") for used in namespaces)],
+            "moved": [self.inputs[ontology].get("moved", {}) for ontology in names],
             "decisions_files": [Path(path).name for path in files["decisions"]],
             "decisions": len(decided),
             "strayed_decisions": int(decided["fate"].isin([CANNOT_APPLY, FOLLOWED]).sum()),

@@ -20,9 +20,9 @@ from suture.core.job import log
 from suture.ontology.containers import members_of
 from suture.ontology.model import CLASS, IS_A, PART_OF, SCHEMAS, Ontology
 from suture.ontology.parsing import blaming
+from suture.ontology.schemes import UMLS
 from suture.ontology.syntax.sniffing import RRF
 from suture.ontology.terminologies.columns import batches
-from suture.ontology.terminologies.identifiers import UMLS
 from suture.ontology.terminologies.releases import MAIN, Files, release_among
 from suture.ontology.terminologies.rrf import HAS_PART, HEADERS
 

@@ -12,9 +12,10 @@ from suture.core.job import log
 from suture.core.tables import Table, read_table, table_of
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
+from suture.ontology.schemes import scheme_named
 from suture.ontology.scope import NO, YES
 from suture.ontology.syntax import robot, sniffing
-from suture.ontology.vocabulary import CLASS, Role, as_prefix, expanded, squeezed
+from suture.ontology.vocabulary import CLASS, OBO, Role, as_prefix, expanded, squeezed
 
 SCOPES = (Role.EXACT, Role.RELATED, Role.BROAD, Role.NARROW)
 HEADINGS: dict[str, list[str]] = {
@@ -55,6 +56,9 @@ PLACEHOLDERS = {
 }
 ANSWERS = dict.fromkeys((*YES, "t"), True) | dict.fromkeys((*NO, "f", "n"), False)
 OBO_SHORT_FORM = re.compile(r"[A-Za-z]+_\d{7}")
+# Orphanet_558. With a shorter prefix, as in PR_12, it may well be the table's own id.
+SHORT_FORM = re.compile(r"([A-Za-z]{4,})_([A-Z]?\d+)")
+ID_MARKS = ":+,()*'"
 CUI = re.compile(r"C\d{7}")
 BAR = re.compile(r"[|\n]")
 # The semicolon of "t(8;21)" separates nothing.
@@ -227,11 +231,25 @@ def _retired(table: Table, iris: list[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _iri(identifier: str, facts: Facts) -> str:
+    if "://" in identifier:
+        return identifier
     if OBO_SHORT_FORM.fullmatch(identifier):
         identifier = identifier.replace("_", ":")
-    if "://" not in identifier:
-        identifier = quote(identifier, safe=":+,()*'")
-    return expanded(identifier, {}, facts.base)
+    plain = expanded(quote(identifier, safe=ID_MARKS), {}, facts.base)
+    short = SHORT_FORM.fullmatch(identifier)
+    prefix, local = short.groups() if short else identifier.partition(":")[::2]
+    if not local or not (scheme := scheme_named(prefix)):
+        if local and "_" in prefix:
+            # UMLS_STY stays where it is when UMLS moves.
+            facts.moved[f"{OBO}{prefix}_"] = f"{OBO}{prefix}_"
+        return plain
+    # The prefix may come again, as in efo:EFO_0000400 and HGNC:HGNC:5.
+    local = local.strip().removeprefix(f"{scheme.prefix}:")
+    local = quote(local.removeprefix(scheme.namespace.rpartition("/")[2]), safe=ID_MARKS)
+    facts.prefixes[prefix] = facts.prefixes[scheme.prefix] = scheme.namespace
+    if (former := plain.removesuffix(local)) != scheme.namespace:
+        facts.moved[former] = scheme.namespace
+    return scheme.namespace + local
 
 
 def _lists(table: Table, position: int, path: StrPath, holds_ids: bool) -> Iterator[list[str]]:

@@ -8,8 +8,9 @@ from xml.etree.ElementTree import Element
 
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
+from suture.ontology.schemes import Scheme, scheme_named
 from suture.ontology.syntax import xml
-from suture.ontology.terminologies.identifiers import Scheme, adopt, scheme_of_source
+from suture.ontology.terminologies.identifiers import adopt
 from suture.ontology.vocabulary import Role, as_prefix, squeezed
 
 # An inclusion is often a narrower condition. An exclusion names another class.
@@ -19,13 +20,7 @@ RUBRICS = {
     "inclusion": Role.NARROW,
     "definition": Role.DEFINITION,
 }
-# By the classification's name, without its year and language.
-SCHEMES = {
-    "icd10": scheme_of_source("ICD10"),
-    "icf": scheme_of_source("ICF"),
-    "icd10gm": Scheme("ICD10GM", "http://fhir.de/CodeSystem/bfarm/icd-10-gm#"),
-    "ops": Scheme("OPS", "http://fhir.de/CodeSystem/bfarm/ops#"),
-}
+# What follows a classification's name: its year and language.
 EDITION = re.compile(r"(who)?(v?(19|20)\d\d)?(en|fr|es|de)?$")
 # Modifiers multiply, and ICD-10 gets under 10,000 codes from them.
 MAX_MODIFIED_CODES = 500_000
@@ -69,7 +64,7 @@ def read(file: IO[bytes], facts: Facts) -> None:
     _add_modified(classes, values)
 
     own = Scheme(as_prefix(name or "ClaML"), facts.base)
-    scheme = SCHEMES.get(EDITION.sub("", squeezed(name), count=1), own)
+    scheme = scheme_named(EDITION.sub("", squeezed(name), count=1)) or own
     iri_of = adopt(scheme, facts)
     facts.describe("" if scheme is own else scheme.namespace, title or name, version)
     for category in classes.values():

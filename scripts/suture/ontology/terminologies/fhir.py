@@ -6,18 +6,19 @@ from xml.etree.ElementTree import Element
 
 from suture.ontology.facts import Facts
 from suture.ontology.limits import MAX_NESTING, Unreadable
+from suture.ontology.schemes import LOINC, MESH, SNOMED_CT, Scheme
 from suture.ontology.syntax import xml
 from suture.ontology.terminologies import identifiers
-from suture.ontology.terminologies.identifiers import Scheme, scheme_of_source
+from suture.ontology.terminologies.identifiers import scheme_of_source
 from suture.ontology.vocabulary import Role, as_prefix, local_name, squeezed
 
 Json = dict[str, Any]
 
 # Any other system's codes follow its URL and a "#".
 SCHEMES = {
-    "http://snomed.info/sct": identifiers.SNOMED_CT,
-    "http://loinc.org": identifiers.LOINC,
-    "http://id.nlm.nih.gov/mesh": identifiers.MESH,
+    "http://snomed.info/sct": SNOMED_CT,
+    "http://loinc.org": LOINC,
+    "http://id.nlm.nih.gov/mesh": MESH,
     "http://hl7.org/fhir/sid/icd-10": scheme_of_source("ICD10"),
     "http://hl7.org/fhir/sid/icd-10-cm": scheme_of_source("ICD10CM"),
     "http://www.nlm.nih.gov/research/umls/rxnorm": scheme_of_source("RXNORM"),

@@ -1,55 +1,24 @@
-"""The IRIs and prefixes by which each terminology's community knows its codes."""
+"""Gives a release's codes their IRIs, and chooses among its vocabularies."""
 
 import sys
 from collections.abc import Iterator
-from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
 import pyarrow.compute as pc
 
-from suture.ontology import vocabulary
 from suture.ontology.arrow import Column, rewritten
 from suture.ontology.facts import Facts
 from suture.ontology.limits import MAX_CLASSES, Unreadable
-from suture.ontology.vocabulary import OBO, as_prefix
-
-
-class Scheme(NamedTuple):
-    prefix: str
-    namespace: str
-
-
-SNOMED_CT = Scheme("SCTID", vocabulary.SNOMED)
-OMOP = Scheme("omop", "https://athena.ohdsi.org/search-terms/terms/")
-LOINC = Scheme("loinc", "https://loinc.org/")
-MESH = Scheme("MESH", "http://id.nlm.nih.gov/mesh/")
-UMLS = Scheme("UMLS", "https://uts.nlm.nih.gov/uts/umls/concept/")
-
-# By their abbreviations in UMLS.
-SOURCES = {
-    "SNOMEDCT": SNOMED_CT,
-    "SNOMEDCT_US": SNOMED_CT,
-    "LNC": LOINC,
-    "MSH": MESH,
-    "NCI": Scheme("NCIT", OBO + "NCIT_"),
-    "HPO": Scheme("HP", OBO + "HP_"),
-    "GO": Scheme("GO", OBO + "GO_"),
-    "NCBI": Scheme("NCBITaxon", OBO + "NCBITaxon_"),
-    "FMA": Scheme("FMA", "http://purl.org/sig/ont/fma/fma"),
-    "OMIM": Scheme("OMIM", "https://omim.org/entry/"),
-    "ORPHANET": Scheme("Orphanet", "http://www.orpha.net/ORDO/Orphanet_"),
-    "ICD10": Scheme("ICD10WHO", "https://icd.who.int/browse10/2019/en#/"),
-    "RXNORM": Scheme("rxnorm", "https://mor.nlm.nih.gov/RxNav/search?searchBy=RXCUI&searchTerm="),
-    "ATC": Scheme("atc", "https://www.whocc.no/atc_ddd_index/?code="),
-    "MDR": Scheme("MEDDRA", "http://purl.bioontology.org/ontology/MEDDRA/"),
-}
+from suture.ontology.schemes import BIOPORTAL, Scheme, scheme_named
+from suture.ontology.vocabulary import as_prefix
 
 
 def scheme_of_source(abbreviation: str) -> Scheme:
     """A UMLS source with no IRIs of its own has those that BioPortal gives it."""
-    namespace = f"http://purl.bioontology.org/ontology/{quote(abbreviation)}/"
-    return SOURCES.get(abbreviation) or Scheme(as_prefix(abbreviation), namespace)
+    # Outside UMLS, "NCBI" may as well be its genes.
+    known = scheme_named("NCBITaxon" if abbreviation == "NCBI" else abbreviation)
+    return known or Scheme(as_prefix(abbreviation), f"{BIOPORTAL}{quote(abbreviation)}/")
 
 
 class Iris:

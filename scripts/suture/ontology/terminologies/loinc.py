@@ -6,8 +6,9 @@ import pyarrow.compute as pc
 
 from suture.ontology.arrow import among
 from suture.ontology.facts import Facts
+from suture.ontology.schemes import LOINC
 from suture.ontology.terminologies.columns import check_ids, read_columns
-from suture.ontology.terminologies.identifiers import LOINC, adopt
+from suture.ontology.terminologies.identifiers import adopt
 from suture.ontology.terminologies.releases import MAIN, Release
 from suture.ontology.vocabulary import Role
 

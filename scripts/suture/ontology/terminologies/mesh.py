@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element
 
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
+from suture.ontology.schemes import MESH
 from suture.ontology.syntax import xml
-from suture.ontology.terminologies.identifiers import MESH, adopt
+from suture.ontology.terminologies.identifiers import adopt
 from suture.ontology.vocabulary import MESH_VOCABULARY, Role, is_mesh_record, namespace_of
 
 RECORDS = {

@@ -10,6 +10,7 @@ from suture.ontology.arrow import among, each_row, mapped
 from suture.ontology.facts import Facts
 from suture.ontology.limits import Unreadable
 from suture.ontology.naming import SEMANTIC_TAG
+from suture.ontology.schemes import OMOP
 from suture.ontology.terminologies import identifiers
 from suture.ontology.terminologies.columns import check_ids, read_columns
 from suture.ontology.terminologies.releases import MAIN, Files, Release
@@ -38,7 +39,9 @@ IS_A, SUBSUMES = "Is a", "Subsumes"
 
 
 def read(release: Release, facts: Facts) -> None:
-    iris, parts = identifiers.adopt(identifiers.OMOP, facts), release.parts
+    iris, parts = identifiers.adopt(OMOP, facts), release.parts
+    # Release 0.1.0 read CONCEPT.csv as a table with bare ids.
+    facts.moved[facts.base] = OMOP.namespace
     concepts = _chosen_concepts(parts[MAIN], facts.vocabularies)
     versions = read_columns(parts["vocabularies"], "vocabulary_id vocabulary_version")
     # The row of the vocabulary "None" holds the version of the whole release.

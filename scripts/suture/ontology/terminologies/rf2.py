@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 from suture.core.job import log
 from suture.ontology.arrow import Column, among
 from suture.ontology.facts import Facts
+from suture.ontology.schemes import SNOMED_CT
 from suture.ontology.terminologies.columns import check_ids, read_columns
-from suture.ontology.terminologies.identifiers import SNOMED_CT, Iris, adopt
+from suture.ontology.terminologies.identifiers import Iris, adopt
 from suture.ontology.terminologies.releases import MAIN, Files, Release, rf2_type
 from suture.ontology.vocabulary import Role
 

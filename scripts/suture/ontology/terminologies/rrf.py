@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from suture.core.job import log
 from suture.ontology.arrow import among, ascending, mapped, matches, starts_group
 from suture.ontology.facts import Facts
+from suture.ontology.schemes import UMLS
 from suture.ontology.terminologies import identifiers
 from suture.ontology.terminologies.columns import Filter, read_columns
 from suture.ontology.terminologies.releases import MAIN, Release
@@ -47,7 +48,7 @@ def read(release: Release, facts: Facts) -> None:
         # A source without codes has the ids of its atoms.
         codes = pc.if_else(among(atoms["CODE"], ["NOCODE", ""]), atoms["AUI"], atoms["CODE"])
     else:
-        scheme, codes = identifiers.UMLS, atoms["CUI"]
+        scheme, codes = UMLS, atoms["CUI"]
     atoms = atoms.append_column("id", codes)
     iris = identifiers.adopt(scheme, facts)
     version = "".join(re.findall(r"\b\d{4}A[A-D]\b", next(iter(release.parts[MAIN])))[-1:])

@@ -37,6 +37,7 @@ import { byId } from "./dom.js";
  * @property {string} source
  * @property {string} target
  * @property {string[]} identity
+ * @property {Record<string, string>[]} moved For each side, 0.1.0's namespaces with today's.
  * @property {string[]} sharing The tasks whose decisions go in one export.
  * @property {string[]} decisions_files
  * @property {Record<string, string>} prefixes

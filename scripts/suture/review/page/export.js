@@ -2,7 +2,7 @@
 
 import { NO_TERM, Prefixes } from "./data.js";
 import { counted, h, notify, oneLine } from "./dom.js";
-import { loadLedger } from "./ledger.js";
+import { loadLedger, renewed } from "./ledger.js";
 import { VERDICTS, author } from "./session.js";
 /** @import { Task } from "./data.js" */
 /** @import { Ledger } from "./ledger.js" */
@@ -115,6 +115,10 @@ function sssomRecord(row, prefixes, isMerger) {
 function sssomFile(rows, { task, metadata }) {
   const earlier = metadata.map(splitMetadata);
   const declaredEarlier = Object.assign({}, ...earlier.map((file) => file.prefixes).reverse());
+  // A namespace that version 0.1.0 made up gives its prefix back to the real one.
+  for (const [name, iri] of Object.entries(declaredEarlier)) {
+    if (task.moved.some((moved) => renewed(iri, moved) !== iri)) delete declaredEarlier[name];
+  }
   const slots = earlier[0]?.slots ?? [];
   const prefixes = new Prefixes({ ...task.prefixes, ...BUILT_IN_PREFIXES, ...declaredEarlier });
   const records = rows.map((row) => sssomRecord(row, prefixes, task.decisions_files.length > 1));

@@ -33,6 +33,16 @@ const SETTLES = "semapv:MappingReview";
 /** @type {(subject: string, object: string) => string} */
 const pairKey = (subject, object) => `${subject}\n${object}`;
 
+/**
+ * Today's IRI for one that version 0.1.0 made up.
+ * @type {(iri: string, moved: Record<string, string>) => string}
+ */
+export function renewed(iri, moved) {
+  const fitting = Object.keys(moved).filter((namespace) => iri.startsWith(namespace));
+  const [old] = fitting.sort((a, b) => b.length - a.length);
+  return old ? moved[old] + iri.slice(old.length) : iri;
+}
+
 /** Sends "change" whenever what it holds has changed, and "elsewhere" if another tab did that. */
 export class Ledger extends EventTarget {
   /** @type {Map<string, FiledRow[]>} */
@@ -121,9 +131,15 @@ export class Ledger extends EventTarget {
   async #migrate() {
     // Its key ends in two namespaces, which this version may cut from the same IRIs differently.
     const start = JSON.stringify(["suture", location.pathname, this.task.name]).slice(0, -1);
-    const isKnown = (/** @type {[string, Edit]} */ [, edit]) =>
-      this.source.rowOf(edit.subject, edit.subject_label) < this.source.size &&
-      this.target.rowOf(edit.object, edit.object_label) < this.target.size;
+    const endsOf = (/** @type {string} */ key) =>
+      key.split("\n").map((end, i) => renewed(end, this.task.moved[i]));
+    const isKnown = (/** @type {[string, Edit]} */ [key, edit]) => {
+      const [subject, object] = endsOf(key);
+      return (
+        this.source.rowOf(subject, edit.subject_label) < this.source.size &&
+        this.target.rowOf(object, edit.object_label) < this.target.size
+      );
+    };
     const name = preferences
       .keys()
       .filter((key) => key.startsWith(start))
@@ -132,10 +148,12 @@ export class Ledger extends EventTarget {
     const old = preferences.read(name);
     const [edits, exported] = [new Map(old.edits), new Map(old.exported)];
     const step = /** @type {[string, string[]][]} */ (old.seen).map(([key, seen]) => {
-      const edit = edits.get(key);
+      const [subject, object] = endsOf(key);
+      const edit = edits.has(key) ? { ...edits.get(key), subject, object } : undefined;
       const isDraft = edit && !edit.decision && edit.comment && !seen[0];
-      const work = { edit: isDraft ? { ...edit, onlyComment: true } : edit, seen };
-      return /** @type {[string, Work]} */ ([key, { ...work, exported: exported.get(key) }]);
+      const kept = isDraft ? { ...edit, onlyComment: true } : edit;
+      const work = { edit: kept, seen, exported: exported.get(key) };
+      return /** @type {[string, Work]} */ ([pairKey(subject, object), work]);
     });
     if (await this.#save(step)) localStorage.removeItem(name);
   }

@@ -1,0 +1,9 @@
+ontologies:
+  ward: ward.csv
+  atlas: atlas.csv
+tasks:
+  coded:
+    source: ward
+    target: atlas
+    decisions: decisions.tsv
+methods: [exact]
