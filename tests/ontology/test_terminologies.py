@@ -68,10 +68,24 @@ def test_rf2_history_gives_the_latest_state_and_a_delta_is_refused(tmp_path):
         read(tmp_path, zipped({name.replace("Full", "Delta"): text for name, text in full.items()}))
 
 
-def test_a_description_file_alone_warns_that_it_cannot_show_retirement(tmp_path, caplog):
+def test_a_whole_release_needs_its_concept_file(tmp_path):
+    module = tabbed(f"91,20020131,1,9,9,en,{releases.FSN},Core module (core metadata concept),9")
+    descriptions = releases.RF2[releases.RF2_DESCRIPTIONS] + module
+    others = {name: text for name, text in releases.RF2.items() if "_Concept_" not in name}
+    for content in descriptions, zipped(others | {releases.RF2_DESCRIPTIONS: descriptions}):
+        with pytest.raises(SutureError, match=r"concept file .* is missing"):
+            read(tmp_path, content)
+    assert "100003" in ids(read(tmp_path, descriptions, match_retired=True))
+    [concepts] = releases.RF2.keys() - others.keys()
+    whole = {concepts: releases.RF2[concepts] + tabbed("9,20020131,1,9,9")}
+    found = read(tmp_path, zipped(whole | {releases.RF2_DESCRIPTIONS: descriptions}))
+    assert ids(found) == {"100001", "100002", "100004", "9"}
+
+
+def test_an_extract_of_descriptions_is_taken_as_chosen(tmp_path, caplog):
     found = read(tmp_path, releases.RF2[releases.RF2_DESCRIPTIONS])
     assert ids(found) == {"100001", "100002", "100003", "100004"}
-    assert "without the concept file" in caplog.text
+    assert "4 concepts are in no concept file" in caplog.text
 
 
 @pytest.mark.parametrize("kind", FOLDERS)

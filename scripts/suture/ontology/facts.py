@@ -41,6 +41,8 @@ class Facts:
         self.synonyms_found: set[str] = set()
         # The vocabularies to read, of a release that holds several. All if empty.
         self.vocabularies: list[str] = []
+        # Whether retired classes are wanted too, so that a release need not say which they are.
+        self.match_retired = False
         # What the file imports and also includes, as obographs JSON does.
         self.included: list[Facts] = []
         # A terminology's release: its ids are never names, and only it says what is retired.

@@ -63,7 +63,7 @@ def read_ontology(
     origin = path or name
     # Nothing can be fetched from this domain, and it is the same on every machine.
     facts = Facts(f"https://suture.invalid/{quote(name)}/", _listed(synonyms))
-    facts.vocabularies = _listed(vocabulary)
+    facts.vocabularies, facts.match_retired = _listed(vocabulary), match_retired
     with blaming(origin):
         if path is None:
             syntax = _read_object(source, name, facts)

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from suture.core.job import log
 from suture.ontology.arrow import Column, among
 from suture.ontology.facts import Facts
+from suture.ontology.limits import Unreadable
 from suture.ontology.schemes import SNOMED_CT
 from suture.ontology.terminologies.columns import check_ids, read_columns
 from suture.ontology.terminologies.identifiers import Iris, adopt
@@ -28,18 +29,14 @@ SEMANTIC_TAG = r" \([^()]+\)$"
 def read(release: Release, facts: Facts) -> None:
     iris, parts = adopt(SNOMED_CT, facts), release.parts
     descriptions = _current(
-        parts[MAIN] | parts["definitions"], "conceptId typeId term", "languageCode"
+        parts[MAIN] | parts["definitions"], "conceptId typeId term", "languageCode moduleId"
     )
     check_ids(parts[MAIN], descriptions, "conceptId")
     concepts = _current(parts["concepts"])
     dates = [pc.max(table["effectiveTime"]).as_py() or "" for table in (descriptions, concepts)]
     facts.describe("http://snomed.info/sct", "SNOMED CT", max(dates))
-    if not parts["concepts"]:
-        log.warning(
-            "%s: an inactive concept keeps its active descriptions, and cannot be told from a live"
-            " one without the concept file. Give the release's folder or archive.",
-            next(iter(parts[MAIN])),
-        )
+    if not facts.match_retired:
+        _check_status_known(descriptions, concepts, next(iter(parts[MAIN])))
 
     codes = pa.chunked_array([*concepts["id"].chunks, *descriptions["conceptId"].chunks]).unique()
     facts.declare_classes(iris.shared(codes))
@@ -62,6 +59,25 @@ def read(release: Release, facts: Facts) -> None:
     facts.links[Role.REPLACED_BY] += iris.pairs(
         history["referencedComponentId"], history["targetComponentId"]
     )
+
+
+def _check_status_known(descriptions: pa.Table, concepts: pa.Table, path: str) -> None:
+    """An inactive concept keeps its active descriptions, so only a concept file shows it."""
+    described = descriptions["conceptId"].unique()
+    unknown = described.filter(pc.invert(among(described, concepts["id"])))
+    # A whole edition or extension describes its own module, and holds every concept it ever had.
+    if pc.any(among(descriptions["moduleId"].unique(), unknown)).as_py():
+        raise Unreadable(
+            "its descriptions are those of a whole SNOMED CT release, inactive concepts included,"
+            " and its concept file (sct2_Concept_...), which says which those are, is missing."
+            " Give the release's folder or archive. To match them too, set `match_retired`."
+        )
+    if len(unknown):
+        log.warning(
+            "%s: %s concepts are in no concept file, and are taken to be active. To leave out"
+            " those that are not, give a folder that also holds their release's concept file.",
+            *(path, f"{len(unknown):,}"),
+        )
 
 
 def _read_descriptions(descriptions: pa.Table, dialects: Files, iris: Iris, facts: Facts) -> None:
