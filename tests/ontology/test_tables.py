@@ -112,7 +112,7 @@ def test_term_table(tmp_path):
         1,"organ, solid",NA,,,
         2,leukemia,AML with t(8;21); AML1,"blood, cancer of|leukaemia",blood cancer,1.0
         3,lung,,,,"Organ, solid"
-        3,pulmo,,,,"2; 77"
+        3,lung,pulmo,,,"2; 77"
         3 terms in all""",
         name="mine",
         synonyms="Lay name",
@@ -172,7 +172,7 @@ def test_a_word_for_nothing_is_no_synonym(tmp_path):
 
 
 def test_an_id_has_several_labels_only_in_a_table_with_a_row_for_each_name(tmp_path):
-    found = read(tmp_path, "id,label\n1.1,heart\n1.1,cor\n1.2,rib\n")
+    found = read(tmp_path, "id,label\n1.1,heart\n1.1,cor\n1.2,rib\n1.2,costa\n")
     assert names(found)["1.1"] == {"cor": "label", "heart": "exact"}
     with pytest.raises(SutureError, match=r"lines 2 and 5 give the id 1\.1 two .* zero from 1\.10"):
         read(tmp_path, "id,label\n1.1,heart\n1.1,Heart\n1.2,rib\n1.1,lung\n")
@@ -180,6 +180,18 @@ def test_an_id_has_several_labels_only_in_a_table_with_a_row_for_each_name(tmp_p
     assert len(read(tmp_path, ribs + "R11,Rib-11\n")) == 12
     with pytest.raises(SutureError, match="lines 13 and 14 give the id R11 two labels"):
         read(tmp_path, ribs + "R11,lung\n")
+
+
+@pytest.mark.parametrize("terms", [2, 4, 10, 11, 20, 31])
+@pytest.mark.parametrize("header", ["id,label", "id,name\nID,LABEL"], ids=["table", "template"])
+def test_a_reused_id_is_a_slip_in_a_table_of_any_size(tmp_path, header, terms):
+    ribs = f"{header}\n" + "".join(f"SCTID:{number},rib {number}\n" for number in range(terms))
+    slips = ["SCTID:1,lung\n", "SNOMEDCT:1,lung\n"]
+    for slip in slips + ["SCTID:1,lung\nSCTID:2,heart\n"] * (terms > 2):
+        with pytest.raises(SutureError, match=r"the id \w+:1 two labels, 'rib 1' and 'lung'"):
+            read(tmp_path, ribs + slip)
+    synonyms = "".join(f"SCTID:{number},costa {number}\n" for number in range(min(terms, 4)))
+    assert len(read(tmp_path, ribs + synonyms)) == terms
 
 
 def test_xrefs_may_be_separated_by_commas_or_spaces(tmp_path):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import quote
 
 import pandas as pd
@@ -66,8 +67,8 @@ SEMICOLON = re.compile(r"\n|;(?![^()\[\]]{0,40}[)\]])")
 REFORMATTED = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d{1,3}([,\s]\d{3})+")
 # What is left of 1.10 once it has been a number.
 CUT_DECIMAL = re.compile(r"\d+\.\d*[1-9]")
-# Where a smaller share of the ids have several labels, those are taken for slips.
-ROW_PER_NAME_SHARE = 0.1
+# Where a smaller share or number of the ids have several labels, those are taken for slips.
+ROW_PER_NAME_SHARE, ROW_PER_NAME_IDS = 0.1, 3
 # Between two CURIEs, IRIs or CUIs.
 BETWEEN_IDS = re.compile(r"(?:, *| +)(?=[A-Za-z][\w.-]*:\S|C\d{7}\b)")
 # pandas writes a column of whole numbers that has gaps as 12.0.
@@ -85,7 +86,7 @@ def read(source: StrPath | pd.DataFrame, name: str, facts: Facts) -> str:
         path, table = source, read_table(source, headings, ["id", Role.LABEL])
     if not table.rows:
         raise Unreadable("it has a header but no terms. Export the table again.")
-    if _read_template(table, name, facts):
+    if _read_template(table, name, path, facts):
         return sniffing.ROBOT
     present = set(map(squeezed, table.header))
     facts.synonyms_found = {given for given in facts.synonyms if squeezed(given) in present}
@@ -95,8 +96,8 @@ def read(source: StrPath | pd.DataFrame, name: str, facts: Facts) -> str:
             facts.unread[heading] = sum(bool(row[position]) for row in table.rows)
 
     ids = _ids(table, facts)
-    _check_reused_ids(table, ids, path)
     iris = [_iri(identifier, facts) if identifier else "" for identifier in ids]
+    _check_reused_ids(table, ids, iris, path)
     _declare_prefix(iris, name, facts)
     for iri in filter(None, iris):
         facts.declare(iri)
@@ -116,15 +117,15 @@ def read(source: StrPath | pd.DataFrame, name: str, facts: Facts) -> str:
     return sniffing.TABLE
 
 
-def _read_template(table: Table, name: str, facts: Facts) -> bool:
+def _read_template(table: Table, name: str, path: StrPath, facts: Facts) -> bool:
     """Read the table if it is a ROBOT template, whose first row may have any headings."""
     if robot.is_template(table.rows[0]):
-        template, rows = table.rows[0], table.rows[1:]
-    elif robot.has_directive(table.header):
-        template, rows = table.header, table.rows
-    else:
+        table = replace(table, header=table.rows[0], rows=table.rows[1:], lines=table.lines[1:])
+    elif not robot.has_directive(table.header):
         return False
-    robot.read(template, rows, lambda identifier: _iri(identifier, facts), facts)
+    ids = [row[table.header.index("ID")] for row in table.rows]
+    _check_reused_ids(table, ids, [id_ and _iri(id_, facts) for id_ in ids], path)
+    robot.read(table.header, table.rows, lambda identifier: _iri(identifier, facts), facts)
     _declare_prefix(facts.typed(CLASS), name, facts)
     return True
 
@@ -175,30 +176,31 @@ def _ids(table: Table, facts: Facts) -> list[str]:
     return ids
 
 
-def _check_reused_ids(table: Table, ids: list[str], path: StrPath) -> None:
+def _check_reused_ids(table: Table, ids: list[str], iris: list[str], path: StrPath) -> None:
     """An id may have several labels only in a table that has a row for each name."""
     first: dict[str, tuple[int, str]] = {}
     reused: dict[str, str] = {}
     apart = []
-    for row, (identifier, label) in enumerate(zip(ids, table.column(Role.LABEL), strict=True)):
-        if identifier and label:
-            first_row, first_label = first.setdefault(identifier, (row, label))
+    for row, (iri, label) in enumerate(zip(iris, table.column(Role.LABEL), strict=True)):
+        if iri and label:
+            first_row, first_label = first.setdefault(iri, (row, label))
             if first_row != row and squeezed(label) != squeezed(first_label):
                 reused.setdefault(
-                    identifier,
+                    iri,
                     f"lines {table.lines[first_row]} and {table.lines[row]} give the id"
-                    f" {identifier} two labels, {first_label[:60]!r} and {label[:60]!r}.",
+                    f" {ids[row]} two labels, {first_label[:60]!r} and {label[:60]!r}.",
                 )
-                apart += [identifier] * (ids[row - 1] != identifier)
+                apart += [row] * (iris[row - 1] != iri)
     if not reused:
         return
-    if apart and all(map(CUT_DECIMAL.fullmatch, apart)):
+    if apart and all(CUT_DECIMAL.fullmatch(ids[row]) for row in apart):
         raise Unreadable(
-            f"{reused[apart[0]]} A spreadsheet may have cut the zero from {apart[0]}0. Export the"
-            " table again with its ids formatted as text, or put a term's rows together."
+            f"{reused[iris[apart[0]]]} A spreadsheet may have cut the zero from {ids[apart[0]]}0."
+            " Export the table again with its ids formatted as text, or put a term's rows together."
         )
     example = next(iter(reused.values()))
-    if len(reused) < ROW_PER_NAME_SHARE * len(first):
+    are_most = len(reused) > max(1, len(first) / 2)
+    if len(reused) < max(ROW_PER_NAME_IDS, ROW_PER_NAME_SHARE * len(first)) and not are_most:
         raise Unreadable(
             f"{example} Give each term its own id, or move a name to the column `synonyms`."
         )
