@@ -46,12 +46,90 @@ def sheet_with(tmp_path, text, **options):
         ('id,term\n1,"a\n```\nb"\n', ["a\n```\nb"]),
         ("- no asthma\n- gout, acute\n", ["no asthma", "gout, acute"]),
         ("Diagnoses\n1. asthma\n2. gout\n", ["asthma", "gout"]),
+        ("Seen in March\n\n- asthma\n- gout\n", ["", "asthma", "gout"]),
         ("asthma\ngout\n+ ve culture\n", ["asthma", "gout", "+ ve culture"]),
         ("sep=;\nid;term\n1;asthma\n", ["asthma"]),
     ],
 )
 def test_the_terms_are_found(tmp_path, text, terms):
     assert sheet_with(tmp_path, text).terms == terms
+
+
+LONG_LIST = [f"disorder {letter}" for letter in "abcdefghijklmnopqrst"]
+
+
+@pytest.mark.parametrize(
+    ("above", "terms"),
+    [
+        *(
+            (heading, ["asthma", "gout"])
+            for heading in (
+                *("Admitting diagnosis", "Diagnosis at discharge", "Diagnosis (ICD-10)", "dx_1"),
+                *("Comorbidities", "AETERM", "Name of disease", "0", "x", "Column1"),
+                *("cancer_type", "TumourSite", "Seen in March:", "Clinic list\nProblem"),
+                "March 2026\n\nReason for visit",
+            )
+        ),
+        ("Krankheit", ["---------", "asthma"]),
+        ("Cancer type", LONG_LIST),
+    ],
+)
+def test_a_heading_is_not_mapped(tmp_path, above, terms):
+    sheet = sheet_with(tmp_path, "\n".join([above, *terms]))
+    assert (sheet.header, sheet.terms) == (above.splitlines()[-1:], terms)
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        *(
+            [first, "asthma", "gout"]
+            for first in (
+                *("Asthma", "T2DM", "B12", "Diabetes type 2", "sickle cell trait", "preterm"),
+                *("schizophrenia, paranoid type", "heart condition", "E.coli", "#NOF", "gout?"),
+            )
+        ),
+        *([first, "liver"] for first in ("discharge", "RAW264.7", "Col-0")),
+        ["ADHD", *LONG_LIST],
+        ["heart_attack", "chest_pain", "gout"],
+        ["blood type", "skin type", "height"],
+        ["blood type", "height", "weight", "age", "sex", "blood type"],
+        ["Crohn disease", *LONG_LIST, "Lyme disease"],
+    ],
+)
+def test_a_first_term_is_not_lost(tmp_path, terms):
+    assert sheet_with(tmp_path, "\n".join(terms)).terms == terms
+
+
+@pytest.mark.parametrize(
+    ("first", "terms"),
+    [
+        *((first, ["asthma"]) for first in ("Cancer type", "Type of cancer", "drug problem")),
+        ("Tissue (liver)", ["blood"]),
+        ("q7_other", ["asthma"]),
+        ("Krankheit", LONG_LIST),
+    ],
+)
+def test_a_line_that_may_be_either_is_asked_about(tmp_path, first, terms):
+    text = "\n".join([first, *terms])
+    with pytest.raises(SutureError, match=re.escape(f"first line, '{first}', is a heading")):
+        sheet_with(tmp_path, text)
+    assert sheet_with(tmp_path, text, column=first).terms == terms
+    assert sheet_with(tmp_path, f"term\n{text}").terms == [first, *terms]
+
+
+@pytest.mark.parametrize(("bold", "headed"), [("1", True), ("", False), ("123", False)])
+def test_formatting_sets_a_heading_apart(tmp_path, bold, headed):
+    book, lines = openpyxl.Workbook(), ["Krankheit", "asthma", "gout"]
+    for row, text in enumerate(lines, 1):
+        book.active.cell(row, 2, text).font = Font(bold=str(row) in bold)
+    book.save(path := tmp_path / "in.xlsx")
+    assert read_sheet(path).terms == lines[headed:]
+
+
+def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
+    text = "P1,asthma,north\nP2,gout,south\n"
+    assert sheet_with(tmp_path, text, column=2).terms == ["asthma", "gout"]
 
 
 def test_a_column_that_is_not_plain_is_asked_for(tmp_path):

@@ -166,6 +166,15 @@ def sheets_in(content: bytes, path: StrPath) -> Iterator[tuple[str, list[list[st
         ) from error
 
 
+def bold_rows(content: bytes, title: str, count: int) -> set[int]:
+    """Which of a sheet's first rows have text in bold, counting from 0."""
+    with warnings.catch_warnings(action="ignore"):
+        sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)[title]
+        sheet.reset_dimensions()
+        rows = enumerate(sheet.iter_rows(max_row=count))
+        return {n for n, row in rows if any(cell.value and cell.font.bold for cell in row)}
+
+
 def _check_size(size: int, path: StrPath) -> None:
     if size > MAX_TABLE_BYTES:
         raise SutureError(

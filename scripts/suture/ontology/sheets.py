@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,8 +12,11 @@ import pandas as pd
 from suture.core import tables
 from suture.core.errors import SutureError
 from suture.core.files import StrPath
+from suture.ontology.headings import is_heading
 
 type Rows = list[list[str]]
+# Gives the rows that formatting sets apart, which takes time to look up.
+type SetApart = Callable[[], set[int]]
 
 # The header is among the first rows, and so many tell what kind of table it is.
 HEADER_ROWS, SAMPLED_ROWS, SAMPLED_CHARACTERS = 50, 500, 2000
@@ -28,14 +31,6 @@ TERM_HEADINGS = [
         r"(text|names?)?"
     ),
 ]
-# Over a single column, a cell of these words alone is a heading and no term.
-HEADING_WORDS = re.compile(
-    r"(free|raw|source|reported|verbatim|original|primary|main|input|query|my|sample|specimen|terms?"
-    r"|text|diagnos[ie]s|dx|traits?|phenotypes?|diseases?|conditions?|types?|names?|labels?|values?"
-    r"|descriptions?|symptoms?|findings?|problems?|indications?|tissue|list|reasons?|causes?|chief|presenting"
-    r"|complaints?|(for|of)(visit|admission|referral|death)|(adverse)?events?|side"
-    r"|effects?|drugs?|medications?|procedures?|entry|entries|items?|strings?|patient)+"
-)
 # Of a list that was copied from Markdown: a fence, and an item's mark.
 FENCE = re.compile(r"\s*(```+|~~~+)[\w-]*\s*")
 ITEM_MARK = re.compile(r"\s*([-*+•]|\d+[.)]) +")
@@ -71,13 +66,13 @@ def read_sheet(path: StrPath, column: str | int = "", sheet: str = "") -> Sheet:
     """`column` is a heading or a number from 1, and `sheet` a title in a workbook."""
     content, column = tables.table_bytes(path), str(column)
     if content.startswith(tables.ZIP_MAGIC):
-        return _in_workbook(path, dict(tables.sheets_in(content, path)), column, sheet)
+        return _in_workbook(path, content, column, sheet)
     if sheet:
         raise SutureError(f"{path}: it is no workbook, so it has no sheet '{sheet}'.")
     rows = _split(path, tables.lines_in(content, path)[0], column)
-    return _in_rows(
-        path, [row for row in rows if len(row) != 1 or not FENCE.fullmatch(row[0])], column
-    )
+    rows = [row for row in rows if len(row) != 1 or not FENCE.fullmatch(row[0])]
+    unmarked = _strip_item_marks(rows)
+    return _in_rows(path, rows, column, lambda: unmarked)
 
 
 def sheet_of(frame: pd.DataFrame, column: str | int = "") -> Sheet:
@@ -86,15 +81,17 @@ def sheet_of(frame: pd.DataFrame, column: str | int = "") -> Sheet:
     return Sheet(header, rows, _choose("terms", header, rows, str(column)))
 
 
-def _in_workbook(path: StrPath, sheets: dict[str, Rows], column: str, wanted: str) -> Sheet:
-    filled = {title: rows for title, rows in sheets.items() if any(map(_filled, rows))}
+def _in_workbook(path: StrPath, content: bytes, column: str, wanted: str) -> Sheet:
+    sheets = tables.sheets_in(content, path)
+    filled = {title: rows for title, rows in sheets if any(map(_filled, rows))}
     chosen = [title for title in filled if not wanted or _key(title) == _key(wanted)]
     if len(chosen) > 1:
         chosen = [t for t in chosen if _named_header(filled[t], column) is not None] or chosen
     if filled and len(chosen) != 1:
         cause = "several sheets may hold the terms" if chosen else f"it has no sheet '{wanted}'"
         raise SutureError(f"{path}: {cause}. Name one with --sheet: {_listed([*filled])}.")
-    sheet = _in_rows(path, filled[chosen[0]] if chosen else [], column)
+    rows = filled[chosen[0]] if chosen else []
+    sheet = _in_rows(path, rows, column, lambda: tables.bold_rows(content, chosen[0], HEADER_ROWS))
     sheet.title = chosen[0]
     return sheet
 
@@ -116,10 +113,18 @@ def _split(path: StrPath, lines: list[str], column: str) -> Rows:
     if any(line.startswith('"') and line.count('"') % 2 for line in lines):
         return cells("\t")
     texts = [line.rstrip("\n") for line in lines]
-    items = [text for text in texts[:SAMPLED_ROWS] if text.strip() and not FENCE.fullmatch(text)]
-    if 2 * sum(bool(ITEM_MARK.match(text)) for text in items) > len(items):
-        texts = [text[mark.end() :] if (mark := ITEM_MARK.match(text)) else text for text in texts]
     return [[t[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', t) else t] for t in texts]
+
+
+def _strip_item_marks(rows: Rows) -> set[int]:
+    """Take a list's bullets or numbers off. Gives those of its first rows that had none."""
+    items = {n: row[0] for n, row in enumerate(rows[:SAMPLED_ROWS]) if _filled(row)}
+    unmarked = {n for n, text in items.items() if not ITEM_MARK.match(text)}
+    if 2 * len(unmarked) >= len(items) or any(len(row) > 1 for row in rows):
+        return set()
+    for row in filter(None, rows):
+        row[0] = row[0][mark.end() :] if (mark := ITEM_MARK.match(row[0])) else row[0]
+    return unmarked
 
 
 def _fit(lines: list[str], separator: str, column: str) -> int:
@@ -139,12 +144,12 @@ def _fit(lines: list[str], separator: str, column: str) -> int:
     return 2 * count > len(rows) and not is_prose
 
 
-def _in_rows(path: StrPath, rows: Rows, column: str) -> Sheet:
+def _in_rows(path: StrPath, rows: Rows, column: str, set_apart: SetApart) -> Sheet:
     while rows and not _filled(rows[-1]):
         rows.pop()
     if not rows:
         raise SutureError(f"{path}: it is empty. Save or copy it again.")
-    header, first = _header(rows, column)
+    header, first = _header(path, rows, column, set_apart)
     if first == len(rows):
         raise SutureError(f"{path}: it has a header and no terms. Save or copy it again.")
     sheet = Sheet(header, rows[first:], _choose(path, header, rows[first:], column), first + 1)
@@ -153,19 +158,48 @@ def _in_rows(path: StrPath, rows: Rows, column: str) -> Sheet:
     return sheet
 
 
-def _header(rows: Rows, column: str) -> tuple[list[str], int]:
+def _header(path: StrPath, rows: Rows, column: str, set_apart: SetApart) -> tuple[list[str], int]:
     """The header, which may be empty, and the first row that is below it."""
     if (named := _named_header(rows, column)) is not None:
         return rows[named], named + 1
     start = next(number for number, row in enumerate(rows) if _filled(row))
     sizes = [_filled(row) for row in rows[start : start + HEADER_ROWS]]
     first = start + next(number for number, size in enumerate(sizes) if 2 * size > max(sizes))
-    cells = [cell.strip() for cell in rows[first] if cell.strip()]
     if max(sizes) == 1:
-        is_header = bool(HEADING_WORDS.fullmatch(_key(cells[0])))
-    else:
-        is_header = 2 * sum(bool(CODE.fullmatch(cell)) for cell in cells) < len(cells)
-    return (rows[first], first + 1) if is_header else ([], 0)
+        found = _single_heading(path, rows, first, set_apart)
+        return ([], 0) if found is None else (rows[found], found + 1)
+    cells = [cell.strip() for cell in rows[first] if cell.strip()]
+    is_header = 2 * sum(bool(CODE.fullmatch(cell)) for cell in cells) < len(cells)
+    return (rows[first], first + 1) if is_header and not _is_data(rows[first:]) else ([], 0)
+
+
+def _is_data(rows: Rows) -> bool:
+    """Whether the first row starts with an id or a date, as the next does."""
+    starts = [row[0].strip() for row in islice(filter(_filled, rows), 2)]
+    shapes = {re.sub(r"\d+", "0", start) for start in starts}
+    return len(starts) == 2 and len(shapes) == 1 and "0" in min(shapes)
+
+
+def _single_heading(path: StrPath, rows: Rows, first: int, set_apart: SetApart) -> int | None:
+    """The row that heads a single column, which starts at `first`."""
+    texts = ["".join(row).strip() for row in rows[: first + SAMPLED_ROWS]]
+    verdict = is_heading(texts[first], texts[first + 1 :])
+    second = next((n for n in range(first + 1, len(texts) - 1) if texts[n]), first)
+    # The first line may be a title above the heading.
+    may_be_title = second > first + 1 or verdict is not False
+    if second > first and may_be_title and is_heading(texts[second], texts[second + 1 :]):
+        return second
+    if verdict:
+        return first
+    apart = set_apart()
+    if apart in ({first}, {first, second}) and second > first:
+        return max(apart)
+    if verdict is None:
+        raise SutureError(
+            f"{path}: it is not plain whether its first line, '{texts[first]}', is a heading."
+            " If it is, name it with --column. If it is a term, put the heading 'term' above it."
+        )
+    return None
 
 
 def _named_header(rows: Rows, column: str) -> int | None:
