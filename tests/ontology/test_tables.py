@@ -105,6 +105,13 @@ def test_what_spreadsheets_and_pandas_leave_in_a_term_table(tmp_path, caplog):
     }
 
 
+@pytest.mark.parametrize("parent", ["1,200", "1.200", "1\u202f200"])
+def test_a_parent_whose_digits_were_grouped(tmp_path, parent):
+    rows = f'id,label,parent\n1,body,\n1200,organ,\n7,heart,"{parent}"\n8,lung,"1,7"\n'
+    found = {(child, parent) for child, _, parent, _ in edges(read(tmp_path, rows))}
+    assert found == {("7", "1200"), ("8", "1"), ("8", "7")}
+
+
 def test_term_table(tmp_path):
     found = read(
         tmp_path,

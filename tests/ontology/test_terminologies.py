@@ -21,6 +21,7 @@ from suture.mappings.decisions import load_decisions
 from suture.ontology.imports import likely_files
 from suture.ontology.model import SCHEMAS
 from suture.ontology.reading import read_ontology
+from suture.ontology.schemes import renewed
 from suture.ontology.terminologies import columns, identifiers
 from suture.ontology.vocabulary import local_name
 
@@ -104,6 +105,12 @@ def test_a_folder_an_archive_and_the_main_file_give_the_same(tmp_path, kind, mon
         Path(f"{file}.gz").write_bytes(gzip.compress(file.read_bytes()))
         file.unlink()
     assert_same_tables(read_ontology(folder), expected)
+
+
+def test_omop_ids_that_0_1_0_took_for_bare_are_found(tmp_path):
+    found = read_ontology(unpacked(releases.OMOP, tmp_path), "source")
+    iri = renewed("https://suture.invalid/source/2", found.about["moved"])
+    assert iri in found.classes["iri"].tolist()
 
 
 def test_omop(tmp_path, caplog):

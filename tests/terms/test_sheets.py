@@ -67,6 +67,7 @@ LONG_LIST = [f"disorder {letter}" for letter in "abcdefghijklmnopqrst"]
                 *("Admitting diagnosis", "Diagnosis at discharge", "Diagnosis (ICD-10)", "dx_1"),
                 *("Comorbidities", "AETERM", "Name of disease", "0", "x", "Column1"),
                 *("cancer_type", "TumourSite", "Seen in March:", "Clinic list\nProblem"),
+                "# Exported: 2026-03-02\n# Source: ward\nAdmitting diagnosis",
                 "March 2026\n\nReason for visit",
             )
         ),

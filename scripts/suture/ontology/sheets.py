@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 import pandas as pd
 
@@ -183,6 +183,10 @@ def _is_data(rows: Rows) -> bool:
 def _single_heading(path: StrPath, rows: Rows, first: int, set_apart: SetApart) -> int | None:
     """The row that heads a single column, which starts at `first`."""
     texts = ["".join(row).strip() for row in rows[: first + SAMPLED_ROWS]]
+    # An export may begin with remarks.
+    remarks = [*takewhile(lambda text: not text or text.startswith("# "), texts[first:-1])]
+    if remarks and is_heading(texts[after := first + len(remarks)], texts[after + 1 :]):
+        return after
     verdict = is_heading(texts[first], texts[first + 1 :])
     second = next((n for n in range(first + 1, len(texts) - 1) if texts[n]), first)
     # The first line may be a title above the heading.

@@ -65,6 +65,7 @@ BAR = re.compile(r"[|\n]")
 # The semicolon of "t(8;21)" separates nothing.
 SEMICOLON = re.compile(r"\n|;(?![^()\[\]]{0,40}[)\]])")
 REFORMATTED = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d{1,3}([,\s]\d{3})+")
+GROUPED = re.compile(r"\d{1,3}([,.\s]\d{3})+")
 # What is left of 1.10 once it has been a number.
 CUT_DECIMAL = re.compile(r"\d+\.\d*[1-9]")
 # Where a smaller share or number of the ids have several labels, those are taken for slips.
@@ -291,6 +292,10 @@ def _read_references(table: Table, ids: list[str], iris: list[str], facts: Facts
         if len(named := by_label.get(text.lower(), ())) == 1:
             return [*named]
         if iri := by_lower_id.get(text.lower()):
+            return [iri]
+        # A spreadsheet may have grouped the digits of 1000, unless 1 and 000 are ids too.
+        is_one_number = GROUPED.fullmatch(text) and not by_id.keys() >= {*text.split(",")}
+        if is_one_number and (iri := by_id.get(re.sub(r"\D", "", text))):
             return [iri]
         if separators:
             parts = text.split(separators[0])
