@@ -75,6 +75,18 @@ def test_the_next_release_changes_what_the_page_says(steps):
     assert any((step.results / "history").glob("*/1/*/mappings.sssom.tsv"))
 
 
+@pytest.mark.parametrize(("title", "name"), [("Match", "cuneiform"), ("Publish", "liver median")])
+def test_the_report_shows_the_published_confidence_of_a_conflict_and_a_decision(
+    steps, curator, title, name
+):
+    results = steps[title].results
+    curator.open(results / "report.html")
+    curator.write("/", name)
+    published = rows(results / "mappings.sssom.tsv")
+    [row] = [r for r in published if [r["subject_label"], r["object_label"]] == curator.shown()]
+    assert curator.text(".score strong") == f"{float(row['confidence']):.2f}"
+
+
 def test_the_reviews_go_as_the_page_says(steps, curator, tmp_path):
     def review(step):
         shutil.copy(step.results / "report.html", tmp_path)

@@ -102,6 +102,7 @@ class Content:
             "identity": [name, *(next(iter(used), "") for used in namespaces)],
             "moved": [self.inputs[ontology].get("moved", {}) for ontology in names],
             "decisions_files": [Path(path).name for path in files["decisions"]],
+            "lineage": " ".join(decided["lineage"].unique()).split(),
             "decisions": len(decided),
             "strayed_decisions": int(decided["fate"].isin([CANNOT_APPLY, FOLLOWED]).sum()),
             "sample_iris": [
@@ -137,6 +138,8 @@ class Content:
             judged, policy["threshold"], changed, np.concatenate(linked), task.get("terms", False)
         )
         del judged
+        # Shown as published, which a conflict or a decision has changed.
+        queue["confidence"] = queue["final_confidence"]
         queue, claims = (queue, []) if audit is None else audit_queue(queue, audit)
         is_first = method == next(iter(task["runs"]))
         has_queue = is_first or len(queue) <= self._spare_pairs

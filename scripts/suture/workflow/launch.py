@@ -15,7 +15,7 @@ from suture.core.errors import SutureError
 from suture.core.folder import MAIN_RESULTS, MATCH_CONFIG, Refusal, ResultFolder
 from suture.core.job import ERROR_PREFIX, explained, tell
 from suture.core.lock import locked
-from suture.core.redaction import redacted
+from suture.core.redaction import redacted, without_secrets
 from suture.core.user_config import read_config
 from suture.evaluation.columns import COLUMNS as SCORE_TABLES
 from suture.selection.files import SHEETS
@@ -25,6 +25,7 @@ from suture.workflow import summary
 from suture.workflow.configs import TASK, dump
 from suture.workflow.decisions import decision_files, no_such_file
 from suture.workflow.inputs import files_mentioned
+from suture.workflow.succession import FORGET, FORGETTING
 lazy from suture.workflow.engine import Request, Unfinished, run_workflow
 
 HEADER = "# Written by `suture {}`. `suture run` and `suture update` use it again.\n"
@@ -45,8 +46,12 @@ def run_new_task(args: Namespace, config_of: Callable[[Namespace, Config], Confi
     with locked(args.folder), _stale_on_failure(args, inputs):
         given = read_config(args.configfile) if args.configfile else {}
         inputs += files_mentioned(given, Path())
-        config = _relative_inside(config_of(args, given), args.folder.resolve())
-        _run_task(args, config, inputs, HEADER.format(args.command) + dump(config))
+        config, top = config_of(args, given), args.folder.resolve()
+        if not (args.forget_decisions or decision_files(config["tasks"][TASK])):
+            _remember_decisions(config["tasks"][TASK], top)
+        config = _relative_inside(config, top)
+        with FORGETTING.set(args.forget_decisions):
+            _run_task(args, config, inputs, HEADER.format(args.command) + dump(config))
 
 
 def run_saved_task(args: Namespace) -> None:
@@ -76,6 +81,18 @@ def run_project(args: Namespace, path: Path) -> None:
             )
     decisions = [file for task in tasks.values() for file in decision_files(task)]
     print(summary.next_step(args.folder, results / "report.html", decisions, path))
+
+
+def _remember_decisions(task: Config, top: Path) -> None:
+    """Give the task the decisions files of the folder's last command."""
+    try:
+        before = decision_files(read_config(top / MATCH_CONFIG)["tasks"][TASK])
+    except SutureError, LookupError, TypeError, AttributeError:
+        # There is none, or else it is not suture's, and the run is about to be refused.
+        return
+    if files := [str(top / path) for path in before]:
+        tell(f"the decisions in {' and '.join(files)} still apply. To drop them, add {FORGET}.")
+        task["decisions"] = files if files[1:] else files[0]
 
 
 def _relative_inside(part: Any, folder: Path) -> Any:
@@ -118,8 +135,9 @@ def _run_task(args: Namespace, config: Config, inputs: list[Path], config_text: 
     folder.require_replaceable([*MAIN_RESULTS, *[MATCH_CONFIG] * bool(is_new)])
 
     def save_config() -> None:
-        # One with a password or a query in a URL is for its owner's eyes only.
-        mode = 0o600 if re.search(r"://\S*[?@]", config_text) else 0o666
+        # One with a secret in a URL is for its owner's eyes only.
+        urls = re.findall(r"\w+://\S+", config_text)
+        mode = 0o600 if any(without_secrets(url) != url for url in urls) else 0o666
         folder.write(MATCH_CONFIG, config_text.encode(), mode)
 
     def on_start() -> None:

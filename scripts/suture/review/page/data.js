@@ -39,7 +39,9 @@ import { byId } from "./dom.js";
  * @property {string[]} identity
  * @property {Record<string, string>[]} moved For each side, 0.1.0's namespaces with today's.
  * @property {string[]} sharing The tasks whose decisions go in one export.
+ * @property {number} decisions How many rows the run read.
  * @property {string[]} decisions_files
+ * @property {string[]} lineage The versions of those files, and those that they were made from.
  * @property {Record<string, string>} prefixes
  * @property {RunSummary[]} runs
  */
@@ -257,7 +259,7 @@ export const loadOntology = memoised(
 );
 
 /**
- * @typedef {Record<Side | "reason" | "permille" | "published", number[]>
+ * @typedef {Record<Side | "reason" | "score" | "published", number[]>
  *   & Record<"proposal" | "evidence" | "kinds" | "conflict" | "axiom" | "note", Coded>
  *   & {claims: Claim[]}} PairsBlock
  */
@@ -288,7 +290,7 @@ export class Run {
     this.pairs = block.source.map((row, i) => ({
       source: row,
       target: block.target[i],
-      score: block.permille[i] < 0 ? null : block.permille[i] / 1000,
+      score: block.score[i] < 0 ? null : block.score[i] / 10_000,
       reason: INDEX.reasons[block.reason[i]],
       proposal: decoded(block.proposal, i),
       published: block.published[i] === 1,
