@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from ontology.samples import edges, ids, names, read
 from suture.core.errors import SutureError
 from suture.core.tables import read_table
+from suture.mappings.prefixes import compress
+from suture.ontology.schemes import SCHEMES
 
 HEADINGS = {"id": ["term id"], "label": ["name"], "note": []}
 
@@ -103,6 +105,13 @@ def test_what_spreadsheets_and_pandas_leave_in_a_term_table(tmp_path, caplog):
     }
 
 
+@pytest.mark.parametrize("parent", ["1,200", "1.200", "1\u202f200"])
+def test_a_parent_whose_digits_were_grouped(tmp_path, parent):
+    rows = f'id,label,parent\n1,body,\n1200,organ,\n7,heart,"{parent}"\n8,lung,"1,7"\n'
+    found = {(child, parent) for child, _, parent, _ in edges(read(tmp_path, rows))}
+    assert found == {("7", "1200"), ("8", "1"), ("8", "7")}
+
+
 def test_term_table(tmp_path):
     found = read(
         tmp_path,
@@ -110,7 +119,7 @@ def test_term_table(tmp_path):
         1,"organ, solid",NA,,,
         2,leukemia,AML with t(8;21); AML1,"blood, cancer of|leukaemia",blood cancer,1.0
         3,lung,,,,"Organ, solid"
-        3,pulmo,,,,"2; 77"
+        3,lung,pulmo,,,"2; 77"
         3 terms in all""",
         name="mine",
         synonyms="Lay name",
@@ -170,7 +179,7 @@ def test_a_word_for_nothing_is_no_synonym(tmp_path):
 
 
 def test_an_id_has_several_labels_only_in_a_table_with_a_row_for_each_name(tmp_path):
-    found = read(tmp_path, "id,label\n1.1,heart\n1.1,cor\n1.2,rib\n")
+    found = read(tmp_path, "id,label\n1.1,heart\n1.1,cor\n1.2,rib\n1.2,costa\n")
     assert names(found)["1.1"] == {"cor": "label", "heart": "exact"}
     with pytest.raises(SutureError, match=r"lines 2 and 5 give the id 1\.1 two .* zero from 1\.10"):
         read(tmp_path, "id,label\n1.1,heart\n1.1,Heart\n1.2,rib\n1.1,lung\n")
@@ -178,6 +187,18 @@ def test_an_id_has_several_labels_only_in_a_table_with_a_row_for_each_name(tmp_p
     assert len(read(tmp_path, ribs + "R11,Rib-11\n")) == 12
     with pytest.raises(SutureError, match="lines 13 and 14 give the id R11 two labels"):
         read(tmp_path, ribs + "R11,lung\n")
+
+
+@pytest.mark.parametrize("terms", [2, 4, 10, 11, 20, 31])
+@pytest.mark.parametrize("header", ["id,label", "id,name\nID,LABEL"], ids=["table", "template"])
+def test_a_reused_id_is_a_slip_in_a_table_of_any_size(tmp_path, header, terms):
+    ribs = f"{header}\n" + "".join(f"SCTID:{number},rib {number}\n" for number in range(terms))
+    slips = ["SCTID:1,lung\n", "SNOMEDCT:1,lung\n"]
+    for slip in slips + ["SCTID:1,lung\nSCTID:2,heart\n"] * (terms > 2):
+        with pytest.raises(SutureError, match=r"the id \w+:1 two labels, 'rib 1' and 'lung'"):
+            read(tmp_path, ribs + slip)
+    synonyms = "".join(f"SCTID:{number},costa {number}\n" for number in range(min(terms, 4)))
+    assert len(read(tmp_path, ribs + synonyms)) == terms
 
 
 def test_xrefs_may_be_separated_by_commas_or_spaces(tmp_path):
@@ -202,6 +223,52 @@ def test_a_robot_template_with_ids_as_people_type_them(tmp_path):
         ("EX_2", "EX_0000001"),
         ("EX_3", "EX_2"),
     }
+
+
+@pytest.mark.parametrize(
+    ("written", "iri", "published"),
+    [
+        ("SCTID:100001", "http://snomed.info/id/100001", "SCTID:100001"),
+        ("SNOMED CT: 100001", "http://snomed.info/id/100001", "SCTID:100001"),
+        ("MeSH:D000001", "http://id.nlm.nih.gov/mesh/D000001", "MESH:D000001"),
+        ("EFO_0000400", "http://www.ebi.ac.uk/efo/EFO_0000400", "EFO:0000400"),
+        ("efo:EFO_0000400", "http://www.ebi.ac.uk/efo/EFO_0000400", "EFO:0000400"),
+        ("Orphanet_558", "http://www.orpha.net/ORDO/Orphanet_558", "Orphanet:558"),
+        ("LOINC:2345-7", "https://loinc.org/2345-7", "loinc:2345-7"),
+        ("ICD-10-CM:K21.9", "http://purl.bioontology.org/ontology/ICD10CM/K21.9", "ICD10CM:K21.9"),
+        ("doid:4", "http://purl.obolibrary.org/obo/DOID_4", "DOID:4"),
+        ("obo:ZFA_0000114", "http://purl.obolibrary.org/obo/ZFA_0000114", "ZFA:0000114"),
+        ("ZFA:0000114", "http://purl.obolibrary.org/obo/ZFA_0000114", "ZFA:0000114"),
+        ("PR_12", "https://suture.invalid/mine/PR_12", "PR:12"),
+        ("mesh", "https://suture.invalid/mine/mesh", "mine:mesh"),
+    ],
+)
+@pytest.mark.parametrize("template", ["", "ID,LABEL\n"], ids=["table", "template"])
+def test_an_id_gets_the_iri_of_its_vocabulary(tmp_path, template, written, iri, published):
+    found = read(tmp_path, f"id,name\n{template}{written},heart\n", name="mine")
+    assert found.classes["iri"].tolist() == [iri]
+    assert compress([iri], found.about["prefixes"])[0] == [published]
+
+
+def test_every_scheme_is_published_under_its_own_prefix():
+    for prefix, namespace in SCHEMES:
+        assert compress([f"{namespace}123"]) == ([f"{prefix}:123"], {prefix: namespace})
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"branch": "SNOMEDCT:1"},
+        {"branch": "SCTID:1"},
+        {"namespace": "SNOMEDCT"},
+        # As a config for 0.1.0 may have them.
+        {"branch": "http://purl.obolibrary.org/obo/SNOMEDCT_1"},
+        {"namespace": "http://purl.obolibrary.org/obo/SNOMEDCT_"},
+    ],
+)
+def test_settings_find_such_ids(tmp_path, setting):
+    rows = "id,label,parent\nSNOMEDCT:1,organ,\nSNOMEDCT:2,heart,SCTID:1\nMESH:D3,gout,\n"
+    assert ids(read(tmp_path, rows, **setting)) == {"1", "2"}
 
 
 def test_a_label_can_retire_a_term(tmp_path):

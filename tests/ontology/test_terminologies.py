@@ -21,6 +21,7 @@ from suture.mappings.decisions import load_decisions
 from suture.ontology.imports import likely_files
 from suture.ontology.model import SCHEMAS
 from suture.ontology.reading import read_ontology
+from suture.ontology.schemes import renewed
 from suture.ontology.terminologies import columns, identifiers
 from suture.ontology.vocabulary import local_name
 
@@ -68,10 +69,24 @@ def test_rf2_history_gives_the_latest_state_and_a_delta_is_refused(tmp_path):
         read(tmp_path, zipped({name.replace("Full", "Delta"): text for name, text in full.items()}))
 
 
-def test_a_description_file_alone_warns_that_it_cannot_show_retirement(tmp_path, caplog):
+def test_a_whole_release_needs_its_concept_file(tmp_path):
+    module = tabbed(f"91,20020131,1,9,9,en,{releases.FSN},Core module (core metadata concept),9")
+    descriptions = releases.RF2[releases.RF2_DESCRIPTIONS] + module
+    others = {name: text for name, text in releases.RF2.items() if "_Concept_" not in name}
+    for content in descriptions, zipped(others | {releases.RF2_DESCRIPTIONS: descriptions}):
+        with pytest.raises(SutureError, match=r"concept file .* is missing"):
+            read(tmp_path, content)
+    assert "100003" in ids(read(tmp_path, descriptions, match_retired=True))
+    [concepts] = releases.RF2.keys() - others.keys()
+    whole = {concepts: releases.RF2[concepts] + tabbed("9,20020131,1,9,9")}
+    found = read(tmp_path, zipped(whole | {releases.RF2_DESCRIPTIONS: descriptions}))
+    assert ids(found) == {"100001", "100002", "100004", "9"}
+
+
+def test_an_extract_of_descriptions_is_taken_as_chosen(tmp_path, caplog):
     found = read(tmp_path, releases.RF2[releases.RF2_DESCRIPTIONS])
     assert ids(found) == {"100001", "100002", "100003", "100004"}
-    assert "without the concept file" in caplog.text
+    assert "4 concepts are in no concept file" in caplog.text
 
 
 @pytest.mark.parametrize("kind", FOLDERS)
@@ -90,6 +105,12 @@ def test_a_folder_an_archive_and_the_main_file_give_the_same(tmp_path, kind, mon
         Path(f"{file}.gz").write_bytes(gzip.compress(file.read_bytes()))
         file.unlink()
     assert_same_tables(read_ontology(folder), expected)
+
+
+def test_omop_ids_that_0_1_0_took_for_bare_are_found(tmp_path):
+    found = read_ontology(unpacked(releases.OMOP, tmp_path), "source")
+    iri = renewed("https://suture.invalid/source/2", found.about["moved"])
+    assert iri in found.classes["iri"].tolist()
 
 
 def test_omop(tmp_path, caplog):

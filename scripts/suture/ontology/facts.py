@@ -33,12 +33,16 @@ class Facts:
         self.assertions: list[tuple[str, str, str]] = []
         self.lists: dict[str, list[str]] = {}
         self.prefixes: dict[str, str] = {}
+        # The namespaces that release 0.1.0 made up for this file's ids, each with today's.
+        self.moved: dict[str, str] = {}
         self.skipped: Counter[str] = Counter()
         # How many texts each property without a role holds: the places to look for more synonyms.
         self.unread: Counter[str] = Counter()
         self.synonyms_found: set[str] = set()
         # The vocabularies to read, of a release that holds several. All if empty.
         self.vocabularies: list[str] = []
+        # Whether retired classes are wanted too, so that a release need not say which they are.
+        self.match_retired = False
         # What the file imports and also includes, as obographs JSON does.
         self.included: list[Facts] = []
         # A terminology's release: its ids are never names, and only it says what is retired.
