@@ -76,7 +76,6 @@ def test_iris_that_0_1_0_made_up_are_no_change(tmp_path):
     run = folder / "results/coded/exact"
     ward = (folder / "ward.csv").read_text()
     (folder / "ward.csv").write_text(ward.replace("SCTID:100003,gout\n", ""))
-    (folder / "atlas.csv").write_text((folder / "atlas.csv").read_text() + "MESH:D000007,acne\n")
     config = yaml.safe_load((folder / "config.yaml").read_text())
     for baseline in {}, {"baseline": "history/coded/1/exact/mappings.sssom.tsv"}:
         config["tasks"]["coded"] |= baseline

@@ -67,7 +67,6 @@ def test_it_opens_whole(anyone, report, tmp_path):
 
 def test_work_on_iris_that_0_1_0_made_up_follows_its_classes(anyone, tmp_path):
     folder = shutil.copytree(RELEASED / "curies", tmp_path / "project")
-    shutil.rmtree(folder / "work")
     assert suture("run", folder).returncode == 0
     open_with(anyone, folder / "results" / "report.html", "curies-storage.json")
     assert anyone.text("#pending") == "3 not exported"
