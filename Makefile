@@ -25,7 +25,7 @@ else
 endif
 
 test: .venv/testing
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/testing
 	$(BIN)/ruff check .
