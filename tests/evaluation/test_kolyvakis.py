@@ -1,6 +1,7 @@
 """The first paper's methods and tables, through the workflow, on invented lists of terms."""
 
 import re
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -11,8 +12,9 @@ from suture.core.config import load, read_yaml
 from suture.core.errors import SutureError
 from suture.core.frames import write_frame
 from suture.evaluation.papers.experiment import Experiment
-from suture.evaluation.papers.kolyvakis_tables import tuning
+from suture.evaluation.papers.kolyvakis_tables import sizes, tuning
 from suture.evaluation.papers.term_lists import read_term_list, read_term_reference
+from suture.ontology.model import OBJECT_PROPERTY
 
 PARTS = ["artery", "vein", "cortex", "capsule", "plexus", "nerve", "fascia"]
 ORGANS = [("renal", "kidney"), ("hepatic", "liver"), ("pulmonary", "lung")]
@@ -54,8 +56,7 @@ def result(folder, name):
 
 
 def test_the_tables_stand_beside_the_papers(folder):
-    sizes = result(folder, "table1").iloc[0].tolist()
-    assert sizes == ["MA-NCI", 23, 22, 22, 2744, 3304, 1489]
+    assert result(folder, "table1").iloc[0].tolist() == ["MA-NCI", 23, 22, 22, 2744, 3304, 1489]
     scores = result(folder, "table2").query("settings == 'paper'").set_index("system")
     # Untrained, only the femur is found; and at a t2 of 0, only identical phrases are left.
     assert scores["recall"].tolist() == pytest.approx([1 / 22, 1, 1 / 22], abs=1e-4)
@@ -89,6 +90,14 @@ def test_a_reference_the_wrong_way_round_is_refused(folder):
     sides = [read_term_list(folder / f"{side}.txt", side) for side in ("target", "source")]
     with pytest.raises(SutureError, match="wrong way round"):
         read_term_reference(folder / "reference.txt", *sides)
+
+
+def test_a_property_does_not_count_as_a_class():
+    side = ontology("a:", {"1": "heart", "2": "lung", "3": "part of"})
+    side.classes.loc[2, "kind"] = OBJECT_PROPERTY
+    run = SimpleNamespace(ontologies=[side, side], reference=SimpleNamespace(clusters={}))
+    (row,) = sizes({"paper": run}, {"sizes": [0, 0, 0]})
+    assert (row["source_classes"], row["target_classes"]) == (2, 2)
 
 
 def test_tuning_judges_only_pairs_of_classes_that_the_pivot_names(tmp_path):

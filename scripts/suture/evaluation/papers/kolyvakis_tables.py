@@ -33,7 +33,8 @@ TUNING_GRID = list(product(np.arange(0.1, 0.31, 0.02).round(2), (0.02, 0.05, 0.1
 
 def sizes(runs: Runs, published: Published) -> Rows:
     run = runs["paper"]
-    ours = [*map(len, run.ontologies), len(set(run.reference.clusters.values()))]
+    classes = [int(side.is_class.sum()) for side in run.ontologies]
+    ours = [*classes, len(set(run.reference.clusters.values()))]
     columns = ("source_classes", "target_classes", "matchings")
     yield dict(zip(columns, ours, strict=True)) | _paper(published["sizes"], columns)
 
