@@ -54,7 +54,7 @@ def check(file: IO[bytes]) -> bool:
     Says whether it is shallow. Tags are only counted, which is quick but may overestimate.
     """
     start, depth, deepest = file.tell(), 0, 0
-    for block in _parse(file, expat.ParserCreate()):
+    for block in progress(_parse(file, expat.ParserCreate()), "checking the XML"):
         text = np.frombuffer(block, np.uint8)
         firsts = text[np.flatnonzero(text[:-1] == ord("<")) + 1].tobytes()
         lasts = text[np.flatnonzero(text[1:] == ord(">"))].tobytes()
@@ -67,11 +67,11 @@ def check(file: IO[bytes]) -> bool:
 
 def elements(file: IO[bytes], tags: Collection[str]) -> Iterable[ElementTree.Element]:
     """Each element with one of these tags, whole and without namespaces, and then forgotten."""
+    check(file)
     return progress(_elements(file, tags), "reading records")
 
 
 def _elements(file: IO[bytes], tags: Collection[str]) -> Iterator[ElementTree.Element]:
-    check(file)
     try:
         for _, element in ElementTree.iterparse(file):
             if element.tag[0] == "{":
