@@ -1,9 +1,10 @@
 NEEDED := $(shell cat .python-version)
 BIN := .venv/bin
 RESOURCES := --cores all --resources gpu=2
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
-# pip leaves that out of an editable install, and some systems never save it on import.
-COMPILE := $(BIN)/python -m compileall -q scripts/suture
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --no-compile
+# Some systems never save bytecode on import, and pip would compile it on one core. A library may
+# hold files that are not meant to compile.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ .venv/lib scripts/suture || true
 
 # Gives the Python that it is called with, if that is new enough.
 usable = $(shell '$1' -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(NEEDED)".split("."))))' 2>/dev/null && echo '$1')
@@ -36,6 +37,7 @@ lint: .venv/testing
 # Takes the newest versions that pyproject.toml admits.
 lock: .venv/pyvenv.cfg
 	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'
+	$(COMPILE)
 	$(BIN)/python envs/pin.py
 
 .venv/pyvenv.cfg: $(if $(call usable,$(BIN)/python),,rebuild)

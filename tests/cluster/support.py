@@ -1,13 +1,17 @@
 """What the tests of the command, of faults and of deployment share."""
 
 import csv
+import io
 import os
+import signal
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 
 from helpers import DATA, ROOT
+from suture.workflow.cli import run_command
 
 EXAMPLE = ROOT / "resources" / "example"
 MOUSE, HUMAN = EXAMPLE / "mouse.obo", EXAMPLE / "human.owl"
@@ -50,6 +54,18 @@ def must(*command, **how):
 
 def suture(*words, **how):
     return run(*SUTURE, *words, **how)
+
+
+def suture_here(*words):
+    """The command in this process, which spares it seconds of imports. Not beside a browser."""
+    # Snakemake sets a handler of its own.
+    handler = signal.getsignal(signal.SIGTERM)
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
+        try:
+            status = run_command([*map(str, words)])
+        finally:
+            signal.signal(signal.SIGTERM, handler)
+    return subprocess.CompletedProcess(words, status, out.getvalue(), errors.getvalue())
 
 
 def rows(path):

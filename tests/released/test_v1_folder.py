@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from cluster.support import rows, suture
+from cluster.support import rows, suture_here
 
 PROJECT = Path(__file__).with_name("v1") / "project"
 RUN = "results/organs/exact"
@@ -29,7 +29,7 @@ def test_a_folder_of_0_1_0_opens_and_updates_whole(tmp_path):
     }
 
     def update():
-        result = suture("update", folder)
+        result = suture_here("update", folder)
         assert result.returncode == 0, result.stderr
         assert [row["fate"] for row in rows(folder / RUN / "decisions_report.tsv")] == [
             "applied"
@@ -66,7 +66,7 @@ def test_a_folder_of_0_1_0_opens_and_updates_whole(tmp_path):
 def test_decisions_that_0_1_0_applied_cannot_go_missing_unnoticed(tmp_path):
     folder = shutil.copytree(PROJECT, tmp_path / "project")
     (folder / "decisions.tsv").rename(folder / "decision.tsv")
-    result = suture("run", folder)
+    result = suture_here("run", folder)
     assert result.returncode == 1 and "Did you mean 'decision.tsv'" in result.stderr
     assert contents(folder / "results") == contents(PROJECT / "results")
 
@@ -80,7 +80,7 @@ def test_iris_that_0_1_0_made_up_are_no_change(tmp_path):
     for baseline in {}, {"baseline": "history/coded/1/exact/mappings.sssom.tsv"}:
         config["tasks"]["coded"] |= baseline
         (folder / "config.yaml").write_text(yaml.safe_dump(config))
-        result = suture("update", folder)
+        result = suture_here("update", folder)
         assert result.returncode == 0, result.stderr
         [change] = rows(run / "changes.tsv")
         assert (change["change"], change["previous_subject_label"]) == ("removed", "gout")

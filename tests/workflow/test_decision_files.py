@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cluster.support import COMMANDS, EXAMPLE, rows, suture
+from cluster.support import COMMANDS, EXAMPLE, rows, suture_here
 from helpers import ROOT
 from suture.workflow.decisions import check_decision_files, note_decision_files
 
@@ -47,7 +47,7 @@ def typed(path, subject, object_):
 
 def applied(*words):
     """The names of the files whose decisions the command applies."""
-    result = suture(*words, "--out", "out")
+    result = suture_here(*words, "--out", "out")
     assert result.returncode == 0, result.stderr
     return {row["file"] for row in rows(Path("out/decisions_report.tsv"))}
 
@@ -69,7 +69,7 @@ def test_given_files_take_the_place_of_the_earlier_and_a_lost_one_stops_the_run(
     applied(*words, "--decisions", ann)
     assert applied(*words, "--decisions", bob) == {"bob.tsv"}
     bob.unlink()
-    refused = suture(*words, "--out", "out")
+    refused = suture_here(*words, "--out", "out")
     assert refused.returncode == 1 and "bob.tsv does not exist" in refused.stderr
     assert applied(*words, "--decisions", ann) == {"ann.tsv"}
 

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from cluster.support import rows
+from cluster.support import rows, suture_here
 from suture.core.job import tell
 from suture.workflow import narrator
-from suture.workflow.cli import run_command
 
 SEEDS, STEPS = int(os.environ.get("SUTURE_SEEDS", "3")), 18
 ORGANS = ["heart", "lung", "liver", "kidney", "spleen", "thymus", "larynx", "retina"]
@@ -148,7 +147,7 @@ class Curator:
     def command(self, words, given, may_fail=False):
         config = self.out / "match.yaml"
         before = config.exists() and config.read_text()
-        status = run_command([*map(str, words)])
+        status = suture_here(*words).returncode
         assert status == 0 or may_fail or self.broken
         if status == 0 or before != (config.exists() and config.read_text()):
             self.given = [*given]
@@ -195,16 +194,8 @@ WEIGHTS = {
 }
 
 
-@pytest.fixture
-def sigterm_restored():
-    """Snakemake leaves a handler of its own behind."""
-    handler = signal.getsignal(signal.SIGTERM)
-    yield
-    signal.signal(signal.SIGTERM, handler)
-
-
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_no_sequence_of_steps_loses_anything(tmp_path, monkeypatch, sigterm_restored, seed):
+def test_no_sequence_of_steps_loses_anything(tmp_path, monkeypatch, seed):
     chance = random.Random(seed)
     curator = Curator(tmp_path, chance, monkeypatch)
     steps = chance.choices([*WEIGHTS], [*WEIGHTS.values()], k=STEPS)

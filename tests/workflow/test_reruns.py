@@ -102,13 +102,15 @@ def test_shards_write_the_same_mappings_as_one_job(finished, root, tmp_path):
     assert (tmp_path / MAPPINGS).read_bytes() == (finished / MAPPINGS).read_bytes()
 
 
-def test_the_report_alone_brings_the_mappings_up_to_date_but_a_whole_run_does_not_wait(tmp_path):
-    first_run(tmp_path, ROOT)
+def test_the_report_alone_updates_the_mappings_but_a_whole_run_does_not_wait(
+    finished, root, tmp_path
+):
+    shutil.copytree(finished, tmp_path, dirs_exist_ok=True)
     (tmp_path / "d.tsv").write_text(
         "subject_id\tpredicate_id\tobject_id\nXMOUSE:0032\tskos:closeMatch\thuman:H0081\n"
     )
     tasks = {"t": CONFIG["tasks"]["t"] | {"decisions": "d.tsv"}}
-    plan = run(tmp_path, ROOT, "--dry-run", tasks=tasks)
+    plan = run(tmp_path, root, "--dry-run", tasks=tasks)
     assert MAPPINGS not in re.search(r"rule report:\n *input: .*", plan)[0]
-    run(tmp_path, ROOT, "results/report.html", tasks=tasks)
+    run(tmp_path, root, "results/report.html", tasks=tasks)
     assert "ManualMappingCuration" in (tmp_path / MAPPINGS).read_text()
