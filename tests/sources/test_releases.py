@@ -7,6 +7,7 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
 import yaml
 
 from cluster.support import opt_in
@@ -56,6 +57,7 @@ def assert_accounts_for(changes, before, after):
         assert sorted(pairs) == sorted(expected)
 
 
+@pytest.mark.long
 def test_a_curator_goes_from_release_to_release(upstream):
     organs = {1: "heart", 2: "lung", 3: "liver", 4: "spleen", 5: "kidney", 6: "colon"}
     upstream.files["a.obo"] = obo("A", "v1", {n: organs[n] for n in (1, 2, 3, 4)})
