@@ -35,7 +35,7 @@ def train(
     over quarters, and so on. Later batches keep that size.
     """
     most = None
-    with _deterministic(device):
+    with deterministic(device):
         for epoch in progress(epochs, what):
             losses = []
             for batch in batches(epoch):
@@ -70,7 +70,7 @@ def _backward(
 
 
 @contextmanager
-def _deterministic(device: torch.device) -> Iterator[None]:
+def deterministic(device: torch.device) -> Iterator[None]:
     """A GPU adds in any order unless it is told not to. Our operations on the CPU never do."""
     if device.type == "cpu" or torch.are_deterministic_algorithms_enabled():
         yield

@@ -14,6 +14,7 @@ import transformers
 
 from suture.core.files import StrPath
 from suture.core.progress import progress
+from suture.core.training import deterministic
 from suture.methods.ensemble.judge import Judge
 from suture.methods.ensemble.models import Models
 from suture.methods.ensemble.swaps import Swaps
@@ -67,7 +68,9 @@ class Training:
         return on_half, pretraining.trained_on(on_half, ontologies, seed=1)
 
     def judge(self, words: Pretrained, device: torch.device) -> Judge:
-        return train_judge(self._pairs(words, 0).draw(self.settings["judge_pairs"]), words, device)
+        pairs = self._pairs(words, 0).draw(self.settings["judge_pairs"])
+        with deterministic(device):
+            return train_judge(pairs, words, device)
 
     def examples(self, models: Models) -> tuple[list[Prepared], Swaps]:
         """The examples for the trees, and the word swaps of all the ontologies."""
